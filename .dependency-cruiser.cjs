@@ -1,4 +1,4 @@
-const adapters = 'projections|src/(evidence|engines|devices|sources|transcripts|network|reports)';
+const adapters = 'projections|src/(evidence|engines|devices|sources|transcripts|network|worker|workflows|reports)';
 const forbid = (name, from, to) => ({ name, severity: 'error', from: { path: from }, to });
 
 module.exports = {
@@ -10,6 +10,14 @@ module.exports = {
     forbid('adapters-are-below-features', `^(${adapters})/`, { path: '^src/(features|cli)/' }),
     forbid('features-are-below-cli', '^src/features/', { path: '^src/cli/' }),
     forbid('evidence-works-offline', '^src/evidence/', { path: 'node_modules/(pg|typeorm|@nestjs)/', reachable: true }),
+    forbid('a-worker-has-no-database', '^src/(worker/|cli/client/run-worker)', {
+      path: 'node_modules/(pg|typeorm|@nestjs|openai|@anthropic-ai)/',
+      reachable: true,
+    }),
+    forbid('console-uses-only-the-api', '^src/console/', {
+      path: '^(src|projections|migrations)/',
+      pathNot: '^src/console/',
+    }),
     forbid('no-test-code-in-the-product', '^(src|projections|migrations)/', { path: '^test/' }),
   ],
   options: {

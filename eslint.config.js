@@ -4,7 +4,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', 'coverage', '.testimony', '**/node_modules'] },
+  { ignores: ['dist', 'coverage', '.testimony', '**/node_modules', 'src/console/api/generated.ts'] },
   js.configs.recommended,
   ts.configs.recommended,
   {
@@ -16,7 +16,7 @@ export default defineConfig(
   },
   { files: ['examples/**/public/**', 'test/**', '**/*.spec.ts'], languageOptions: { globals: globals.browser } },
   {
-    files: ['{src,projections,migrations}/**/*.ts'],
+    files: ['{src,projections,migrations}/**/*.{ts,tsx}'],
     ignores: ['**/*.spec.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

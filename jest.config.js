@@ -1,7 +1,12 @@
+// Quicker tests cover the same ground as these, so only `test:long` and `test:eventstore` run them.
+const OVERLAPPING = process.env.TEST_THOROUGH
+  ? []
+  : ['e2e/todomvc', 'e2e/crashes', 'faults/lost-connections', 'backup/backup-under-load', 'store/store-copy'];
+
 export default {
   roots: ['src', 'test'],
   testMatch: ['**/*.spec.ts'],
-  testPathIgnorePatterns: ['/node_modules/', '/test/live/', '/test/long/', '/test/azure/'],
+  testPathIgnorePatterns: ['/node_modules/', '/test/live/', '/test/long/', '/test/azure/', ...OVERLAPPING],
   modulePathIgnorePatterns: ['/test/bench/', '/test/azure/node_modules/'],
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },

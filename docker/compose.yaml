@@ -5,7 +5,8 @@ services:
   server:
     build: &image
       context: ..
-      dockerfile: docker/server.Dockerfile
+      dockerfile: docker/Dockerfile
+      target: server
     restart: unless-stopped
     depends_on:
       postgres: { condition: service_healthy }
@@ -25,6 +26,48 @@ services:
     security_opt: ['no-new-privileges:true']
     shm_size: 1gb
     stop_grace_period: 1m
+
+  # It reaches the server as a worker on any other machine does: over TLS, and with no way to the stores.
+  worker:
+    build: { <<: *image, target: worker }
+    command: [testimony, worker, --server, 'https://gateway:4443', --name, compose]
+    restart: unless-stopped
+    depends_on:
+      gateway: { condition: service_healthy }
+    environment:
+      TESTIMONY_PAIRING_KEY: ${WORKER_PAIRING_KEY:-}
+      NODE_EXTRA_CA_CERTS: /certificates/authority/ca.crt
+    networks: [workers]
+    volumes:
+      - worker:/data
+      - gateway-authority:/certificates/authority:ro
+    cap_drop: [ALL]
+    security_opt: ['no-new-privileges:true']
+    shm_size: 1gb
+    stop_grace_period: 15s
+
+  gateway:
+    build: *image
+    command:
+      - sh
+      - -c
+      - >-
+        make-certificates /certificates gateway && exec socat
+        OPENSSL-LISTEN:4443,fork,reuseaddr,nodelay,verify=0,cert=/certificates/node/node.crt,key=/certificates/node/node.key
+        TCP:server:4000,nodelay
+    restart: unless-stopped
+    depends_on:
+      server: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, socat, /dev/null, 'OPENSSL:localhost:4443,cafile=/certificates/authority/ca.crt']
+      interval: 5s
+      retries: 24
+    networks: [default, workers]
+    volumes:
+      - gateway-authority:/certificates/authority
+      - gateway-certificate:/certificates/node
+    cap_drop: [ALL]
+    security_opt: ['no-new-privileges:true']
 
   postgres:
     image: postgres:17
@@ -72,6 +115,7 @@ services:
 
 networks:
   stores: { internal: true }
+  workers:
 
 volumes:
   data:
@@ -80,3 +124,6 @@ volumes:
   eventstore:
   authority:
   node-certificate:
+  worker:
+  gateway-authority:
+  gateway-certificate:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Gives EventStoreDB a certificate, once: it asks for passwords only over TLS.
+# Gives a service a certificate, once: EventStoreDB asks for passwords only over TLS, and a worker speaks nothing else.
 # Usage: make-certificates FOLDER HOST. The authority's key is thrown away, so it can vouch for nothing else.
 set -eu
 cd "$1"
@@ -8,8 +8,9 @@ cd "$1"
 authority_key=$(mktemp)
 trap 'rm -f "$authority_key"' EXIT
 request='openssl req -x509 -newkey rsa:3072 -nodes -days 3650'
-$request -subj '/CN=Testimony event store authority' -keyout "$authority_key" -out authority/ca.crt \
+$request -subj "/CN=Testimony $2 authority" -keyout "$authority_key" -out authority/ca.crt \
   -addext 'keyUsage=critical,keyCertSign'
+# EventStoreDB insists on this common name. Others go by the alternative names.
 $request -subj '/CN=eventstoredb-node' -keyout node/node.key -out node/node.crt \
   -CA authority/ca.crt -CAkey "$authority_key" \
   -addext 'basicConstraints=critical,CA:FALSE' \

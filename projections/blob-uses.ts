@@ -1,4 +1,5 @@
 import { Column, Entity, In, Index, PrimaryColumn } from 'typeorm';
+import { isErasure } from '../src/domain/retention/retention.js';
 import { runIdOf } from '../src/domain/runs/run-events.js';
 import { type Projection, saveRows } from '../src/record/projections/projection.js';
 
@@ -40,9 +41,9 @@ export const blobUsesProjection: Projection = {
     await saveRows(db, BlobUseRow, [...uses.values()]);
     await saveRows(db, KeptRunRow, [...runs.values()]);
     // A run names no blob after its ending, so its erasure can be applied last.
-    const erasures = events.filter(({ type }) => type === 'BlobsErased');
+    const erasures = events.filter(({ type }) => isErasure(type));
     if (erasures.length === 0) return;
     await db.delete(BlobUseRow, { stream: In(erasures.map(({ stream }) => stream)) });
-    await db.delete(KeptRunRow, { id: In(erasures.map(runIdOf)) });
+    await db.delete(KeptRunRow, { id: In(erasures.flatMap((erasure) => runIdOf(erasure) ?? [])) });
   },
 };

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 import { labelKey } from '../src/domain/changes/labels.js';
+import type { DeviceKind } from '../src/domain/devices/device.js';
 import { type Mark, modelOf, type Share, shareOf } from '../src/domain/governance/marks.js';
 import { riskOf } from '../src/domain/governance/risk.js';
 import type { RunSetup } from '../src/domain/runs/run-setup.js';
@@ -15,9 +16,12 @@ export const RUNS_VERSION = 1;
 @Index(['workspace', 'startedAt', 'id'])
 @Index(['workspace', 'change'])
 @Index(['workspace', 'caseId', 'startedAt'])
+@Index(['workspace', 'worker', 'startedAt'], { where: 'worker is not null' })
+@Index(['workspace', 'caseId', 'recordsVersion', 'startedAt'], { where: '"recordsVersion" is not null' })
 @Index(['workspace', 'reviewState', 'startedAt'])
 @Index(['startedAt'], { where: `state <> 'ENDED'` })
 @Index(['workspace', 'queuePlace', 'id'], { where: `"reviewState" = 'PENDING'` })
+@Index(['suiteId'], { where: '"suiteId" is not null' })
 @Index(['changes'], { type: 'gin', where: `changes <> '{}'` })
 export class RunRow {
   @PrimaryColumn('uuid') id!: string;
@@ -25,6 +29,9 @@ export class RunRow {
   /** How many run events the workspace had when this run last changed. A rebuild counts the same. */
   @Column('bigint') change!: string;
   @Column('uuid') caseId!: string;
+  @Column('uuid', { nullable: true }) suiteId!: string | null;
+  /** Its case's version, if it may give recordings of that or discredit some. */
+  @Column('integer', { nullable: true }) recordsVersion!: number | null;
   @Column('text') title!: string;
   @Column('text', { array: true }) tags!: string[];
   @Column('text') state!: string;
@@ -37,6 +44,11 @@ export class RunRow {
   @Column('bigint', { nullable: true }) durationMs!: number | null;
   @Column('numeric', { nullable: true }) costUsd!: string | null;
   @Column('text') origin!: string;
+  @Column('text') startedBy!: string;
+  @Column('text', { nullable: true }) device!: DeviceKind | null;
+  /** The name or label that it asked for, and the name of the last worker that it was given to. */
+  @Column('text', { nullable: true }) wantedWorker!: string | null;
+  @Column('text', { nullable: true }) worker!: string | null;
   @Column('text', { nullable: true }) environment!: string | null;
   @Column('text', { nullable: true }) build!: string | null;
   @Column('text', { array: true }) changes!: string[];
@@ -66,7 +78,7 @@ const BEYOND_ANY_TIME = 1e13;
 /** An entry of an index holds about 2,700 bytes, and normalising can lengthen a label many times over. */
 const LONGEST_LABEL = 600;
 
-/** A change, a build or an environment as its column has it. */
+/** A change, a build, an environment or a worker as its column has it. */
 export function storedLabel(label: string | null | undefined): string | null {
   return label == null ? null : storable(labelKey(label).slice(0, LONGEST_LABEL));
 }
@@ -74,6 +86,14 @@ export function storedLabel(label: string | null | undefined): string | null {
 /** Changes whenever the wording of a prompt does, or the workspace's knowledge, which is part of each. */
 function promptVersionOf({ promptHashes, knowledgeVersion }: NonNullable<RunSetup['pipeline']>): string {
   return `${hash('sha256', JSON.stringify(Object.entries(promptHashes).sort())).slice(0, 8)}.${knowledgeVersion}`;
+}
+
+function bearsOnRecordings(run: RunSummary): boolean {
+  const { setup, verdict, spendingByLayer } = run;
+  if (setup.origin !== 'OBSERVED') return false;
+  return standingOf(run).verdict === verdict
+    ? verdict === 'PASS' && 'execution' in spendingByLayer
+    : 'recordedIn' in setup;
 }
 
 export function rowOf({ summary, change, damaged, flipped, considered }: KeptRun): RunRow {
@@ -85,6 +105,8 @@ export function rowOf({ summary, change, damaged, flipped, considered }: KeptRun
     workspace,
     change,
     caseId: setup.case.id,
+    suiteId: setup.suite?.id ?? null,
+    recordsVersion: bearsOnRecordings(summary) ? setup.case.version : null,
     title: setup.case.title,
     tags: setup.case.tags,
     state: progressOf(summary),
@@ -97,6 +119,10 @@ export function rowOf({ summary, change, damaged, flipped, considered }: KeptRun
     durationMs: durationOf(summary),
     costUsd: summary.spending.costUsd,
     origin: setup.origin,
+    startedBy: summary.startedBy,
+    device: setup.device,
+    wantedWorker: storedLabel(setup.worker),
+    worker: storedLabel(summary.worker?.name),
     environment: storedLabel(setup.environment),
     build: storedLabel(setup.build),
     changes: summary.changes.map((reference) => storedLabel(reference)!),

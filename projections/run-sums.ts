@@ -29,6 +29,14 @@ const SCOPED = {
   tag: (run: RunRow) => run.tags,
   model: (run: RunRow) => [run.model],
   environment: (run: RunRow) => [run.environment],
+  worker: (run: RunRow) => [run.worker],
+};
+
+/** These have sums only by themselves. Nearly every run has the same origin, and the others have too many values. */
+const SCOPED_ALONE = {
+  origin: (run: RunRow) => [run.origin],
+  caseId: (run: RunRow) => [run.caseId],
+  change: (run: RunRow) => run.changes,
 };
 
 function scopeNamed(...parts: string[]): string {
@@ -38,8 +46,9 @@ function scopeNamed(...parts: string[]): string {
 /** The scope whose runs are exactly those that meet these conditions, if there is one. */
 export function scopeOf(workspace: string, conditions: object): string | null {
   const given = new Map(Object.entries(conditions).filter(([, value]) => value != null) as [string, string][]);
-  const fields =
-    given.size === 1 && given.has('origin') ? ['origin'] : Object.keys(SCOPED).filter((field) => given.has(field));
+  const fields = Object.keys(given.size === 1 ? { ...SCOPED, ...SCOPED_ALONE } : SCOPED).filter((field) =>
+    given.has(field),
+  );
   return fields.length < given.size
     ? null
     : scopeNamed(workspace, ...fields.flatMap((field) => [field, given.get(field)!]));
@@ -53,8 +62,10 @@ function scopesOf(run: RunRow): Set<string> {
     ],
     [[]],
   );
-  // Nearly every run has the same origin, so combining it would double the rows and narrow nothing.
-  return new Set([...combinations, ['origin', run.origin]].map((parts) => scopeNamed(run.workspace, ...parts)));
+  const alone = Object.entries(SCOPED_ALONE).flatMap(([field, valuesOf]) =>
+    valuesOf(run).map((value) => [field, value]),
+  );
+  return new Set([...combinations, ...alone].map((parts) => scopeNamed(run.workspace, ...parts)));
 }
 
 function groupOf({ marks, amounts, pricedUsd, model, promptVersion, caseId }: RunRow): Group {
@@ -66,6 +77,11 @@ function inOrder<Value>(value: Value): Value {
   if (typeof value !== 'object') return value;
   const names = Object.keys(value!).sort() as (keyof Value)[];
   return Object.fromEntries(names.map((name) => [name, inOrder(value![name])])) as Value;
+}
+
+/** No amount changes without a mark, nor any scope but these. */
+function shareOf({ marks, worker, changes }: RunRow): string {
+  return JSON.stringify([marks, worker, changes]);
 }
 
 /** Moves each run's share from what it was to what it is. */
@@ -84,8 +100,7 @@ export async function updateSums(db: EntityManager, changes: readonly { was?: Ru
     }
   }
   for (const { was, is } of changes) {
-    // No amount or scope changes without a mark.
-    if (is.marks.join() === (was?.marks.join() ?? '')) continue;
+    if (was && shareOf(was) === shareOf(is)) continue;
     if (was) add(was, -1);
     add(is, 1);
   }
@@ -102,5 +117,9 @@ export async function updateSums(db: EntityManager, changes: readonly { was?: Ru
     const sums = { pricedUsd, counts: JSON.parse(counts) as Counts, breakdown: JSON.parse(breakdown) as Breakdown };
     addSums(wanted[Number(place) - 1]!, sums);
   }
-  await saveRows(db, RunSumsRow, wanted.map(inOrder));
+  // A run that moves to another worker can leave a slot empty, and a rebuild may never make that row.
+  const isEmpty = ({ counts }: RunSumsRow): boolean => Object.keys(counts).length === 0;
+  for (const { scope, minutes, start } of wanted.filter(isEmpty))
+    await db.delete(RunSumsRow, { scope, minutes, start });
+  await saveRows(db, RunSumsRow, wanted.filter((row) => !isEmpty(row)).map(inOrder));
 }

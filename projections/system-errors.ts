@@ -22,7 +22,7 @@ function errorIn({ type, data }: RunEvent): Pick<SystemErrorRow, 'code' | 'messa
   if (type === 'DeviceLost') return { code: 'deviceLost', message: data.message };
   if (type === 'ModelFailed' && data.cause === 'unavailable')
     return { code: 'providerUnavailable', message: data.message };
-  if (type === 'RunClaimed' && data.epoch > 1)
+  if (type === 'RunClaimed' && data.epoch > 1 && !data.handedBack)
     return { code: 'driverLost', message: 'The process that drove the run went away.' };
   if (type !== 'RunEnded' || data.failure?.type !== 'PLATFORM_ERROR') return null;
   return { code: data.failure.subType ?? 'unknown', message: data.failure.reason };

@@ -7,8 +7,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { startExpensesApp } from '../examples/expenses/server.js';
 
-const CLI = fileURLToPath(new URL('../dist/src/cli/main.js', import.meta.url));
-const QUERY = '{ runs { nodes { id title status failure { reason } } } }';
+const CLI = fileURLToPath(new URL('../dist/bin/testimony.js', import.meta.url));
 const running = new Set();
 
 function start(args, { env = {}, stdio = ['ignore', 'pipe', 'inherit'] } = {}) {
@@ -40,34 +39,39 @@ async function portOrAny(port) {
 }
 
 async function serve() {
-  const { child, exited } = start(['serve', '--port', process.env.TESTIMONY_PORT ?? String(await portOrAny(4000))]);
+  const port = process.env.TESTIMONY_PORT ?? String(await portOrAny(4000));
+  // The server logs each request, which would bury the tests' progress.
+  const { child, exited } = start(['serve', '--port', port], { env: { TESTIMONY_LOG_LEVEL: 'error' } });
   void exited.then((code) => leave(code ?? 2));
   const [line] = await once(createInterface(child.stdout), 'line');
   return /http\S+(?=\/graphql)/.exec(line)[0];
 }
 
-async function newToken() {
-  const { child, exited } = start(['token', 'create', '--name', 'Demo', '--role', 'admin']);
-  const token = await text(child.stdout);
+/** What a command prints. What it says besides is shown only if it fails. */
+async function outputOf(args, env = {}) {
+  const { child, exited } = start(args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+  const [output, remarks] = await Promise.all([text(child.stdout), text(child.stderr)]);
+  if ((await exited) !== 0) console.error(remarks);
   await carriedOut(exited);
-  return token.trim();
+  return output.trim();
 }
 
 process.on('SIGINT', () => leave(0)).on('SIGTERM', () => leave(0));
 
 const app = await startExpensesApp({ port: await portOrAny(4100) });
-const [url, token] = await Promise.all([serve(), newToken()]);
+const [url, token] = await Promise.all([serve(), outputOf(['token', 'create', '--name', 'Demo', '--role', 'admin'])]);
 const remote = { env: { TESTIMONY_TOKEN: token }, stdio: 'inherit' };
 console.log();
 await carriedOut(start(['run', 'examples/tests', '--base-url', app.url, '--server', url], remote).exited);
 
+const { port } = new URL(url);
+const link = await outputOf(['console', '--server', url], remote.env);
+
 console.log(`
 One test is meant to fail: it catches the bug in the example application, which is at ${app.url}
 
-Testimony is listening on ${url}/graphql until you press Ctrl-C. In another terminal, try:
+Testimony is running until you press Ctrl-C. Open these runs in the console with this link, which works once
+("${port === '4000' ? '' : `TESTIMONY_PORT=${port} `}npx testimony console" prints another):
 
-  curl -s ${url}/graphql -H 'Content-Type: application/json' -H 'Authorization: Bearer ${token}' -d '${JSON.stringify({ query: QUERY })}'
-
-  npx testimony log RUN
-  npx testimony approve RUN
+  ${link}
 `);

@@ -12,6 +12,8 @@ import { Point, Scope, Target } from '../dist/src/domain/devices/target.js';
 import { Price } from '../dist/src/domain/models/cost.js';
 import { Failure } from '../dist/src/domain/runs/failure.js';
 import { Reading } from '../dist/src/domain/wording/reading.js';
+import { WorkflowTest } from '../dist/src/domain/workflows/workflow-test.js';
+import { App, Workflow } from '../dist/src/domain/workflows/workflow.js';
 import * as bundle from '../dist/src/evidence/bundle/format.js';
 import { FEATURES } from '../dist/src/features/app/app.module.js';
 
@@ -59,6 +61,9 @@ const bundleFiles = z
 const files = {
   'schema.graphql': await graphqlSchema(),
   'events.schema.json': jsonSchema(payloads),
+  'workflow.schema.json': jsonSchema(Workflow.meta({ title: 'Testimony workflow' }), { io: 'input' }),
+  'app.schema.json': jsonSchema(App.meta({ title: 'Testimony app' }), { io: 'input' }),
+  'workflow-test.schema.json': jsonSchema(WorkflowTest.meta({ title: 'Testimony workflow test' }), { io: 'input' }),
   'bundle.schema.json': jsonSchema(bundleFiles, { io: 'input' }),
 };
 

@@ -15,6 +15,14 @@ export const CHANGES = {
 
 const FIRST_NUMBER = 1001;
 
+const LIMITS = { Travel: 500, Meals: 60, Equipment: 250, Training: 1200 };
+
+/** Up to its category's limit, in euros, a claim needs nobody's approval. */
+export function policyFor(category) {
+  if (!CATEGORIES.includes(category)) return null;
+  return { category, limit: LIMITS[category], approver: { role: 'Manager', email: ACCOUNTS[1].email } };
+}
+
 export function startingState() {
   const claims = [
     { description: 'Train to the trade fair', category: 'Travel', cents: 8600, status: 'Approved' },

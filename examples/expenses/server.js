@@ -4,7 +4,7 @@ import { realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
-import { ACCOUNTS, addClaim, changeClaim, claimsAsCsv, problemsWith, startingState } from './claims.js';
+import { ACCOUNTS, addClaim, changeClaim, claimsAsCsv, policyFor, problemsWith, startingState } from './claims.js';
 import { claimFormPage, claimsPage, messagePage, signInPage } from './pages.js';
 
 const MAX_BODY_BYTES = 5 * 1024 * 1024;
@@ -18,6 +18,11 @@ const page = (markup, status = 200) => ({
   status,
   headers: { 'content-type': 'text/html; charset=utf-8' },
   body: String(markup),
+});
+const json = (value) => ({
+  status: value ? 200 : 404,
+  headers: { 'content-type': 'application/json' },
+  body: JSON.stringify(value ?? { error: 'Not found' }),
 });
 const redirect = (location) => ({ status: 303, headers: { location } });
 
@@ -62,6 +67,7 @@ async function answer(request, session) {
   const route = `${request.method} ${pathname}`;
   if (route === 'GET /login') return page(signInPage());
   if (route === 'POST /login') return signIn(session, await formOf(request));
+  if (route.startsWith('GET /api/policy/')) return json(policyFor(pathname.split('/').at(-1)));
   if (!session.role) return redirect('/login');
 
   switch (route) {

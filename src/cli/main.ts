@@ -1,19 +1,23 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { messageOf, Refusal } from '../domain/common/refusal.js';
+import { addCase } from './commands/case.js';
 import { addChange } from './commands/change.js';
 import { addConnection } from './commands/connection.js';
 import { addBackup, addRestore } from './commands/backup.js';
+import { addConsole } from './commands/console.js';
 import { addDoctor } from './commands/doctor.js';
 import { addEnvironment } from './commands/environment.js';
 import { addExport } from './commands/export.js';
 import { addInit } from './commands/init.js';
 import { addImport } from './commands/import.js';
+import { addJudge } from './commands/judge.js';
 import { addCheckpoint, addKey } from './commands/key.js';
 import { addLog } from './commands/log.js';
 import { addLogin } from './commands/login.js';
 import { addGroup, addMember } from './commands/member.js';
 import { addParse } from './commands/parse.js';
+import { addParses } from './commands/parses.js';
 import { addProjections } from './commands/projections.js';
 import { addReplay } from './commands/replay.js';
 import { addReport } from './commands/report.js';
@@ -27,21 +31,31 @@ import { addSettings } from './commands/settings.js';
 import { addSetup } from './commands/setup.js';
 import { addSteering } from './commands/steer.js';
 import { addStore } from './commands/store.js';
+import { addSuite } from './commands/suite.js';
+import { addSweep } from './commands/sweep.js';
+import { addSync } from './commands/sync.js';
 import { addToken } from './commands/token.js';
 import { addVerify } from './commands/verify.js';
 import { addWebhook } from './commands/webhook.js';
+import { addWorker } from './commands/worker.js';
 import { addWorkspace } from './commands/workspace.js';
 import { printFailure, tell } from './shell/output.js';
 
 const COMMANDS = [
   addRun,
+  addSuite,
+  addSync,
+  addSweep,
   addInit,
   addParse,
+  addParses,
+  addCase,
   addReport,
   addRuns,
   addLog,
   addApprove,
   addOverride,
+  addJudge,
   addChange,
   addImport,
   addExport,
@@ -56,10 +70,12 @@ const COMMANDS = [
   addSecret,
   addEnvironment,
   addServe,
+  addWorker,
   addSettings,
   addConnection,
   addLogin,
   addWebhook,
+  addConsole,
   addToken,
   addMember,
   addGroup,
@@ -73,7 +89,7 @@ const COMMANDS = [
 ];
 
 const program = new Command('testimony')
-  .description('Runs plain-language tests in a real browser, and keeps a record of each run.')
+  .description('Runs plain-language tests in a real browser or on a desktop, and keeps a record of each run.')
   .option('--json', 'print one JSON document, and nothing else, on standard output')
   .option('--server <url>', 'use this server instead of the data folder, with TESTIMONY_TOKEN or after "login"')
   .option('--workspace <name>', 'a workspace other than the first; an API token has its own')

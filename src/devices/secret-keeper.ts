@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from '../domain/common/refusal.js';
-import { DeviceLost, type Observed, type SecretGrant } from '../domain/devices/device.js';
+import { DeviceAlreadyLost, DeviceLost, type Observed, type SecretGrant } from '../domain/devices/device.js';
 import { type KnownSecret, SHORTEST_SECRET } from '../domain/secrets/known-secret.js';
 import { scrubText, scrubWith } from '../record/secrets/scrub.js';
 import { SecretFinder } from '../record/secrets/secret-finder.js';
@@ -55,6 +55,7 @@ export class SecretKeeper {
   private scrubbedError(error: unknown): Error {
     if (this.isIdle) return error as Error;
     const message = scrubText(messageOf(error), this.finders.output);
+    if (error instanceof DeviceAlreadyLost) return new DeviceAlreadyLost(message);
     if (error instanceof DeviceLost) return new DeviceLost(message);
     if (error instanceof Refusal) return new Refusal(error.code, message);
     return Object.assign(new Error(message), {

@@ -29,6 +29,13 @@ const OFFERS: Record<Provider, Offer> = {
   chat: { known: [], defaults: null, canUseComputer: () => true },
 };
 
+/** The SDKs' own variables. Any one of a provider's gives every workspace a connection of that provider's name. */
+export const PROVIDER_VARIABLES: Record<Provider, readonly string[]> = {
+  anthropic: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
+  openai: ['OPENAI_API_KEY'],
+  chat: ['OPENAI_BASE_URL'],
+};
+
 export function canUseComputer(provider: Provider, model: string): boolean {
   return OFFERS[provider].canUseComputer(model);
 }

@@ -1,9 +1,13 @@
 import { ModelFailure, type ModelClient, type Provider } from '../domain/models/model.js';
+import type { Guard } from './agent/ask.js';
 import type { Dialect } from './agent/dialect.js';
+import type { ParserAnswer, ParserRequest } from './parser/ask-parser.js';
 import { endpointOf, type Connection, type Endpoint } from './transport/endpoint.js';
 import { guardedCall } from './transport/guarded-call.js';
 
 export interface ConnectedModel extends ModelClient {
+  /** Reads cases from a piece of a source. Throws a `ModelFailure` when no reply came. */
+  extract(request: ParserRequest, signal: AbortSignal): Promise<ParserAnswer>;
   /** Proves the key and the address, and the model if one is named. Throws a `ModelFailure`. */
   test(model?: string): Promise<void>;
 }
@@ -27,12 +31,19 @@ export function connectModel(connection: Connection): Promise<ConnectedModel> {
       return { endpoint, dialect: await DIALECTS[connection.provider](endpoint) };
     })());
 
+  const guard =
+    (endpoint: Endpoint, signal: AbortSignal): Guard =>
+    (call) =>
+      guardedCall(call, { endpoint, timeoutMs: connection.timeoutMs ?? TIMEOUT_MS[connection.provider], signal });
+
   return Promise.resolve({
     async ask(request, signal) {
       const { endpoint, dialect } = await open();
-      const { ask } = await import('./agent/ask.js');
-      const timeoutMs = connection.timeoutMs ?? TIMEOUT_MS[connection.provider];
-      return ask(dialect, request, (call) => guardedCall(call, { endpoint, timeoutMs, signal }));
+      return (await import('./agent/ask.js')).ask(dialect, request, guard(endpoint, signal));
+    },
+    async extract(request, signal) {
+      const { endpoint, dialect } = await open();
+      return (await import('./parser/ask-parser.js')).askParser(dialect, request, guard(endpoint, signal));
     },
     async test(model) {
       const { endpoint, dialect } = await open();

@@ -1,4 +1,5 @@
-import { type ReportedStep, type RunReport, stepsOf } from './run-report.js';
+import { type ReportedStep, stepsOf } from './run-report.js';
+import type { SuiteReport } from './suite-report.js';
 
 const STATUSES: Record<ReportedStep['status'], string> = {
   PASSED: 'passed',
@@ -10,12 +11,14 @@ const STATUSES: Record<ReportedStep['status'], string> = {
   RUNNING: 'pending',
 };
 
-export function ctrfReport(reports: readonly RunReport[]): string {
-  const tests = reports.map((report) => {
+export function ctrfReport({ id: suiteId, title: suiteTitle, runs, notRun }: SuiteReport): string {
+  const suite = suiteId ? [suiteTitle] : undefined;
+  const ran = runs.map((report) => {
     const { id, caseId, title, outcome, status, failure, summary, tags, startedAt, durationMs } = report;
     const start = Date.parse(startedAt);
     return {
       name: title,
+      suite,
       testId: caseId,
       executionId: id,
       status: outcome ? STATUSES[outcome] : report.endedAt === null ? 'pending' : 'other',
@@ -26,11 +29,18 @@ export function ctrfReport(reports: readonly RunReport[]): string {
       steps: stepsOf(report).map((step) => ({ name: `${step.label}: ${step.action}`, status: STATUSES[step.status] })),
     };
   });
+  const tests = [
+    ...ran,
+    ...notRun.map(({ title, caseId, waiting, reason }) => ({
+      ...{ name: title, suite, testId: caseId, status: waiting ? 'pending' : 'other' },
+      ...{ rawStatus: 'NOT_RUN', duration: 0, message: reason },
+    })),
+  ];
   const counts = ['passed', 'failed', 'skipped', 'pending', 'other'].map(
     (name) => [name, tests.filter(({ status }) => status === name).length] as const,
   );
-  const start = tests.reduce((earliest, test) => Math.min(earliest, test.start), tests[0]?.start ?? 0);
-  const stop = tests.reduce((latest, test) => Math.max(latest, test.stop), 0);
+  const start = ran.reduce((earliest, test) => Math.min(earliest, test.start), ran[0]?.start ?? 0);
+  const stop = ran.reduce((latest, test) => Math.max(latest, test.stop), 0);
   const summary = { tests: tests.length, ...Object.fromEntries(counts), start, stop };
   return `${JSON.stringify({ reportFormat: 'CTRF', specVersion: '1.0.0', results: { tool: { name: 'Testimony' }, summary, tests } }, null, 2)}\n`;
 }

@@ -1,7 +1,10 @@
 import { hash } from 'node:crypto';
 import { badge, Markup, markup, moment, table, terms } from '../evidence/report/markup.js';
 import { STYLE } from '../evidence/report/style.js';
-import { type ReportedStep, type RunReport, tally } from './run-report.js';
+import { sectionsOfInsights } from './insights.js';
+import type { PictureOf } from './pictures.js';
+import { type ReportedStep, type RunReport, stepsOf } from './run-report.js';
+import { needsALook, signOffOf, type SuiteReport } from './suite-report.js';
 
 const REPORT_STYLE = `${STYLE}
 .step { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 1.5rem; padding: 0.9rem 0; break-inside: avoid }
@@ -9,6 +12,10 @@ const REPORT_STYLE = `${STYLE}
 .step h3 { margin: 0 0 0.5rem; font-size: 1rem; overflow-wrap: anywhere }
 .step dd { white-space: pre-wrap }
 .step img { width: 100%; height: auto; border: 1px solid #8886; border-radius: 4px }
+.lead { margin: 0 0 1rem; font-size: 1.2rem }
+section + section { margin-top: 1rem; border-top: 1px solid #8884 }
+section > h3 { margin: 1rem 0 0.5rem; overflow-wrap: anywhere; break-after: avoid }
+section dd { white-space: pre-wrap }
 @media (max-width: 50rem) { .step { grid-template-columns: 1fr } }`;
 
 // Should escaping ever fail, the page still runs no script and reaches nothing.
@@ -29,17 +36,14 @@ function stepBlock(
     'Read as': interpretation,
     Expected: expected,
     Actual: actual,
-    By: engine === 'MODEL' && 'A model',
+    By: engine === 'RECORDED' ? "A model's earlier actions, repeated" : engine === 'MODEL' && 'A model',
   });
   return markup`<div class="step"><div><h3>${badge(status)} ${label}: ${action}</h3>${details}</div>
 <div>${picture && markup`<img src="${picture}" alt="The screen after ${label}">`}</div></div>\n`;
 }
 
 /** One file that needs nothing else. It is given in pieces, so that only one picture is held at a time. */
-export async function* htmlReport(
-  report: RunReport,
-  pictureOf: (blob: string) => Promise<string | null>,
-): AsyncGenerator<string> {
+export async function* htmlReport(report: RunReport, pictureOf: PictureOf): AsyncGenerator<string> {
   const { title, status, finalVerdict, facts, summary, sections, issues, conclusion, signOffs } = report;
   yield pageStart('Testimony test report', title);
   yield markup`${terms({ Status: badge(status ?? 'NONE'), 'After review': finalVerdict ? badge(finalVerdict) : 'Not signed off', ...facts })}
@@ -53,10 +57,10 @@ export async function* htmlReport(
       shown = step.frame?.blob;
     }
   }
-  const signed = signOffs.map(({ by, time, decision, verdict, reason, notes }) => [
+  const signed = signOffs.map(({ by, time, decision, verdict, reason, notes, inBatch }) => [
     by,
     moment(time),
-    badge(decision),
+    markup`${badge(decision)}${inBatch && ' in a batch'}`,
     badge(verdict),
     reason,
     notes,
@@ -68,14 +72,62 @@ export async function* htmlReport(
 </body></html>\n`.html;
 }
 
-export function htmlSummary(reports: readonly RunReport[], pathOf: (report: RunReport) => string): string {
-  const rows = reports.map((report) => [
-    markup`<a href="${pathOf(report)}">${report.title}</a>`,
-    badge(report.status ?? 'NONE'),
-    report.finalVerdict ? badge(report.finalVerdict) : 'Not signed off',
-    report.facts.Duration,
-    report.failure?.reason,
+async function* closerLook(run: RunReport, pictureOf: PictureOf): AsyncGenerator<string> {
+  const { id, title, status, failure, summary, issues, conclusion } = run;
+  const steps = stepsOf(run).filter((step) => step.status !== 'PASSED' && step.actual);
+  yield markup`<section id="run-${id}"><h3>${badge(status ?? 'NONE')} ${title}</h3>
+${terms({ Failure: failure?.type, Result: steps.length === 0 && summary, Issues: issues.join('\n'), Review: run.finalVerdict && conclusion, Notes: run.signOffs.at(-1)?.notes })}\n`
+    .html;
+  for (const step of steps) yield stepBlock(step, step.frame && (await pictureOf(step.frame.blob))).html;
+  yield '</section>\n';
+}
+
+/** One file that needs nothing else. With `pathOf`, each test links to its own report. */
+export async function* htmlSummary(
+  report: SuiteReport,
+  pictureOf: PictureOf,
+  pathOf?: (run: RunReport) => string,
+): AsyncGenerator<string> {
+  const { id, title, state, verdict, finalVerdict, facts, summary, runs, notRun, approvals } = report;
+  const linked = (run: RunReport): Markup | string => {
+    const address = pathOf?.(run) ?? (needsALook(run) && `#run-${run.id}`);
+    return address ? markup`<a href="${address}">${run.title}</a>` : run.title;
+  };
+  const rows = runs.map((run) => [
+    linked(run),
+    badge(run.status ?? (run.endedAt ? 'NONE' : 'RUNNING')),
+    `${run.counters.passed} of ${run.counters.total}`,
+    run.facts.Duration,
+    run.finalVerdict
+      ? markup`${badge(run.finalVerdict)} ${signOffOf(run)}`
+      : markup`<span class="soft">Not signed off</span>`,
   ]);
-  const body = markup`<p>${tally(reports)}</p>${table(['Test', 'Status', 'After review', 'Duration', 'Reason'], rows)}</body></html>\n`;
-  return pageStart('Testimony test report', 'Summary') + body.html;
+  const withoutRun = notRun.map(({ title, reason }) => [title, reason]);
+  const verdicts = {
+    Verdict: badge(verdict ?? state ?? ''),
+    'After review': finalVerdict ? badge(finalVerdict) : 'Not final until each run is signed off',
+  };
+  yield pageStart(id ? 'Testimony suite report' : 'Testimony test report', title);
+  yield markup`<p class="lead">${summary}</p>${id && terms({ ...verdicts, ...facts })}
+${runs.length > 0 && markup`<h2>Tests</h2>${table(['Test', 'Status', 'Steps passed', 'Duration', 'After review'], rows)}`}
+${notRun.length > 0 && markup`<h2>Not run</h2>${table(['Test', 'Why'], withoutRun)}`}\n`.html;
+  for (const { heading, lines } of sectionsOfInsights(report.insights)) {
+    const items = lines.map(
+      ({ text, under }) =>
+        markup`<li>${text}${under.length > 0 && markup`<ul>${under.map((item) => markup`<li>${item}</li>`)}</ul>`}</li>`,
+    );
+    yield markup`<h2>${heading}</h2><ul>${items}</ul>\n`.html;
+  }
+  if (runs.some(needsALook)) yield '<h2>What needs a look</h2>\n';
+  for (const run of runs.filter(needsALook)) yield* closerLook(run, pictureOf);
+  const acts = approvals.map(({ by, time, runs, notes }) => [by, moment(time), runs, notes]);
+  const records = runs.map((run) => [
+    run.title,
+    markup`<code>${run.id}</code>`,
+    markup`<code>${run.recordHash}</code>`,
+  ]);
+  yield markup`${acts.length > 0 && markup`<h2>Approved in a batch</h2>${table(['By', 'When', 'Runs', 'Notes'], acts)}`}
+${runs.length > 0 && markup`<h2>Records</h2>${table(['Test', 'Run', 'Record hash'], records)}`}
+<p class="soft">This report is a view of the record, and is not signed. For evidence that can be checked, use <code>testimony export</code>.</p>
+</body></html>\n`.html;
 }

@@ -1,12 +1,14 @@
-import { type ReportedStep, type RunReport, tally } from './run-report.js';
+import { sectionsOfInsights } from './insights.js';
+import type { ReportedStep, RunReport } from './run-report.js';
+import { signOffOf, type SuiteReport } from './suite-report.js';
 
 /** Users' text stays text: no markup, no line that could start a block, and no control character. */
 function plain(text: string): string {
   return text
+    .replace(/(?!\r?\n)\p{Cc}/gu, ' ')
     .replace(/[\\`*_[\]<>|&!#~$]/g, '\\$&')
-    .replace(/^(\s*)(\d*)([-+=.)])/, '$2\\$3')
+    .replace(/^\s*(?:(\d+)([.)](?=\s|$))|([-+=]))/, '$1\\$2$3')
     .replace(/\r?\n/g, '<br>')
-    .replace(/\p{Cc}/gu, ' ')
     .trimStart();
 }
 
@@ -28,8 +30,8 @@ function stepBlock(step: ReportedStep, framePath: (blob: string) => string | nul
 /** Where `framePath` gives no path, the frame is named by its hash. */
 export function markdownReport(report: RunReport, framePath: (blob: string) => string | null): string {
   const { title, status, facts, summary, sections, issues, conclusion, signOffs } = report;
-  const signed = signOffs.map(({ by, time, decision, verdict, reason, notes }) =>
-    [by, time, decision, verdict, reason ?? '', notes ?? ''].map(plain),
+  const signed = signOffs.map(({ by, time, decision, verdict, reason, notes, inBatch }) =>
+    [by, time, inBatch ? `${decision} in a batch` : decision, verdict, reason ?? '', notes ?? ''].map(plain),
   );
   const blocks = [
     `# ${plain(title)}`,
@@ -55,12 +57,45 @@ export function markdownReport(report: RunReport, framePath: (blob: string) => s
   return `${blocks.join('\n\n')}\n`;
 }
 
-export function markdownSummary(reports: readonly RunReport[], pathOf: (report: RunReport) => string): string {
-  const rows = reports.map((report) => [
-    `[${plain(report.title)}](${pathOf(report)})`,
-    report.status ?? 'None',
-    report.finalVerdict ?? 'Not signed off',
-    plain(report.failure?.reason ?? ''),
+/** With `pathOf`, each test links to its own report. */
+export function markdownSummary(report: SuiteReport, pathOf?: (run: RunReport) => string): string {
+  const { id, title, state, verdict, finalVerdict, facts, summary, runs, notRun, approvals } = report;
+  const rows = runs.map((run) => [
+    pathOf ? `[${plain(run.title)}](${pathOf(run)})` : plain(run.title),
+    run.status ?? 'None',
+    run.facts.Duration ?? '',
+    run.finalVerdict ? `${run.finalVerdict}. ${plain(signOffOf(run)!)}` : 'Not signed off',
+    plain(run.failure?.reason ?? ''),
   ]);
-  return `# Test summary\n\n${tally(reports)}\n\n${table(['Test', 'Status', 'After review', 'Reason'], rows)}\n`;
+  const header = Object.entries({ 'After review': finalVerdict ?? 'Not final until each run is signed off', ...facts });
+  const section = (heading: string, columns: string[], cells: string[][]): string[] =>
+    cells.length > 0 ? [`## ${heading}`, table(columns, cells)] : [];
+  const blocks = [
+    `# ${plain(title)}`,
+    summary,
+    ...(id
+      ? [
+          table(
+            ['Verdict', verdict ?? state!],
+            header.map((fact) => fact.map(plain)),
+          ),
+        ]
+      : []),
+    ...section('Tests', ['Test', 'Status', 'Duration', 'After review', 'Reason'], rows),
+    ...section(
+      'Not run',
+      ['Test', 'Why'],
+      notRun.map((test) => [test.title, test.reason].map(plain)),
+    ),
+    ...sectionsOfInsights(report.insights).flatMap(({ heading, lines }) => [
+      `## ${heading}`,
+      lines.flatMap(({ text, under }) => [`- ${plain(text)}`, ...under.map((item) => `  - ${plain(item)}`)]).join('\n'),
+    ]),
+    ...section(
+      'Approved in a batch',
+      ['By', 'When', 'Runs', 'Notes'],
+      approvals.map(({ by, time, runs, notes }) => [by, time, String(runs), notes ?? ''].map(plain)),
+    ),
+  ];
+  return `${blocks.join('\n\n')}\n`;
 }

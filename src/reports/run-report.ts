@@ -11,7 +11,8 @@ import {
   standingOf,
   summarise,
 } from '../domain/views/run-summary.js';
-import { type StepView, updateSteps } from '../domain/views/step-views.js';
+import { isOnPath, type StepView, updateSteps } from '../domain/views/step-views.js';
+import { type WorkflowResult, workflowResult } from '../domain/views/workflow-result.js';
 
 export interface ReportedStep extends Pick<
   StepView,
@@ -28,6 +29,8 @@ export interface SignOff {
   readonly verdict: Verdict;
   readonly reason: string | null;
   readonly notes: string | null;
+  /** Whether it was one of many that were given in one act. */
+  readonly inBatch: boolean;
 }
 
 /** What every format tells of a run. It is plain data, and is itself the JSON report. */
@@ -42,12 +45,17 @@ export interface RunReport {
   /** For formats that know nothing of reviews: the status, or an override's verdict in its place. */
   readonly outcome: Status | null;
   readonly failure: Failure | null;
+  readonly recordHash: string;
   readonly startedAt: string;
   readonly endedAt: string | null;
   readonly durationMs: number | null;
   /** The header: a name and a value for each thing that is known. */
   readonly facts: Readonly<Record<string, string>>;
   readonly counters: Counters;
+  readonly modelCalls: number;
+  readonly tokens: number;
+  readonly costUsd: string | null;
+  readonly workflow: WorkflowResult | null;
   readonly summary: string;
   readonly sections: readonly { readonly heading: string; readonly steps: readonly ReportedStep[] }[];
   readonly issues: readonly string[];
@@ -55,7 +63,7 @@ export interface RunReport {
   readonly signOffs: readonly SignOff[];
 }
 
-type NameOf = (memberId: string) => string;
+export type NameOf = (memberId: string) => string;
 
 function headingOf({ phase, kind }: StepView): string {
   if (kind === 'PRECONDITION') return 'Preconditions';
@@ -79,18 +87,34 @@ export function seconds(ms: number | null): string {
   return ((ms ?? 0) / 1000).toFixed(3);
 }
 
-function factsOf(run: RunSummary, nameOf: NameOf): Record<string, string> {
+export function startOf({ startedAt, startedBy }: Record<'startedAt' | 'startedBy', string>, nameOf: NameOf): string {
+  return `${startedAt.slice(0, 19).replace('T', ' ')} UTC, by ${nameOf(startedBy)}`;
+}
+
+export function lengthOf(ms: number | null): string | null {
+  if (ms === null) return null;
+  const whole = Math.round(ms / 1000);
+  return whole < 120 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
+
+export function knownAmong(facts: Record<string, string | false | null | undefined>): Record<string, string> {
+  return Object.fromEntries(Object.entries(facts).filter(([, value]) => value)) as Record<string, string>;
+}
+
+function factsOf(run: RunSummary, models: ReadonlySet<string>, nameOf: NameOf): Record<string, string> {
   const { setup, spending } = run;
-  const models = new Set(Object.values(setup.pipeline?.models ?? {}).map(({ model }) => model));
   const cost = spending.costUsd === null ? 'cost unknown' : `$${spending.costUsd}`;
   const facts = {
     Run: run.id,
+    Suite: setup.suite && `${setup.suite.id}, test ${setup.suite.number}`,
     Origin: setup.origin !== 'OBSERVED' && `${setup.origin}: not an ordinary run that Testimony observed`,
     'Case version': String(setup.case.version),
-    Started: `${run.startedAt.slice(0, 19).replace('T', ' ')} UTC, by ${nameOf(run.startedBy)}`,
-    Duration: durationOf(run) !== null && `${(durationOf(run)! / 1000).toFixed(1)} s`,
+    Started: startOf(run, nameOf),
+    Duration: lengthOf(durationOf(run)),
     Application: setup.baseUrl,
     Environment: setup.environment,
+    Device: setup.device === 'desktop' && 'Desktop',
+    Worker: run.worker && `${run.worker.name} (${run.worker.os})`,
     Build: setup.build,
     Changes: run.changes.join(', '),
     Models:
@@ -100,10 +124,15 @@ function factsOf(run: RunSummary, nameOf: NameOf): Record<string, string> {
     Restarts: run.restarts > 0 && String(run.restarts),
     'Record hash': run.recordHash,
   };
-  return Object.fromEntries(Object.entries(facts).filter(([, value]) => value)) as Record<string, string>;
+  return knownAmong(facts);
 }
 
-function summaryOf({ counters: { total, ...counts }, failure, caveats }: RunSummary): string {
+/** Some formats show little but the title, and a reported run must not pass for one that was observed. */
+function titleOf({ setup, report }: RunSummary): string {
+  return report ? `${setup.case.title} (reported by ${report.agent})` : setup.case.title;
+}
+
+function summaryOf({ counters: { total, ...counts }, failure, caveats, report }: RunSummary): string {
   const words = {
     passed: 'passed',
     warned: 'unchecked',
@@ -116,12 +145,21 @@ function summaryOf({ counters: { total, ...counts }, failure, caveats }: RunSumm
     const count = counts[name as keyof typeof words];
     return count > 0 ? `${count} ${word}` : [];
   });
-  return [total > 0 && `Of ${total} steps and criteria: ${parts.join(', ')}.`, failure?.reason, ...caveats]
+  const reported =
+    report &&
+    `${report.agent} reported ${report.entries} entries, ${report.actions} of them actions. Testimony observed none.`;
+  return [
+    reported,
+    report?.summary,
+    total > 0 && `Of ${total} steps and criteria: ${parts.join(', ')}.`,
+    failure?.reason,
+    ...caveats,
+  ]
     .filter(Boolean)
     .join(' ');
 }
 
-function conclusionOf(run: RunSummary): string {
+function conclusionOf(run: RunSummary, diagnosis?: WorkflowResult['diagnosis']): string {
   const { status, verdict, failure, endedAt } = run;
   if (!status) return endedAt ? 'The run ended with no verdict.' : 'The run has not ended.';
   const own = `The run ended ${status}${failure ? ` (${failure.type})` : ''}, so its own verdict is ${verdict}.`;
@@ -130,7 +168,10 @@ function conclusionOf(run: RunSummary): string {
     OVERRIDDEN: `A person overrode it: the final verdict is ${final}.`,
     APPROVED: 'A person approved it.',
   };
-  const unsigned = `It is not final until a person signs it off.${failure ? ` Look first at: ${LOOK_AT_FIRST[failure.type]}` : ''}`;
+  const advice = diagnosis
+    ? ` ${diagnosis.cause}. ${diagnosis.fix}`
+    : failure && ` Look first at: ${LOOK_AT_FIRST[failure.type]}`;
+  const unsigned = `It is not final until a person signs it off.${advice ?? ''}`;
   return `${own} ${review[reviewStateOf(run) as keyof typeof review] ?? unsigned}`;
 }
 
@@ -141,30 +182,48 @@ export async function buildReport(
 ): Promise<RunReport | null> {
   const steps = new Map<string, StepView>();
   let run: RunSummary | null = null;
+  let workflow: WorkflowResult | null = null;
+  const models = new Set<string>();
   for await (const batch of events) {
     for (const event of batch) {
       run = summarise(run, event);
+      workflow = workflowResult(workflow, event);
+      if (event.type === 'ModelReplied') models.add(event.data.model);
       updateSteps(steps, event);
     }
   }
   if (!run) return null;
   const { id, setup, status, verdict, failure, startedAt, counters, reviews } = run;
+  const { modelCalls, tokens, costUsd } = run.spending;
   const finalVerdict = reviews.at(-1)?.verdict ?? null;
   return {
-    ...{ id, title: setup.case.title, caseId: setup.case.id, tags: setup.case.tags, status, verdict, finalVerdict },
+    ...{ id, title: titleOf(run), caseId: setup.case.id, tags: setup.case.tags, status, verdict, finalVerdict },
     outcome: reviewStateOf(run) === 'OVERRIDDEN' ? (finalVerdict === 'PASS' ? 'PASSED' : 'FAILED') : status,
-    ...{ failure, startedAt, endedAt: run.endedAt, durationMs: durationOf(run), facts: factsOf(run, nameOf), counters },
+    recordHash: run.recordHash,
+    ...{
+      failure,
+      startedAt,
+      endedAt: run.endedAt,
+      durationMs: durationOf(run),
+      facts: factsOf(run, models, nameOf),
+      counters,
+    },
+    ...{ modelCalls, tokens, costUsd, workflow },
     summary: summaryOf(run),
-    sections: sectionsOf([...steps.values()]),
-    issues: run.issues.map(({ step, text }) => `${labelOf(steps.get(step)!)}: ${text}`),
-    conclusion: conclusionOf(run),
-    signOffs: reviews.map(({ reviewer, time, decision, verdict, reason, notes }) => ({
+    sections: sectionsOf([...steps.values()].filter(isOnPath)),
+    issues: [
+      ...run.issues.map(({ step, text }) => `${labelOf(steps.get(step)!)}: ${text}`),
+      ...run.scrutiny.findings.map(({ kind, message, seqs }) => `${kind} (log entries ${seqs.join(', ')}): ${message}`),
+    ],
+    conclusion: conclusionOf(run, workflow?.diagnosis),
+    signOffs: reviews.map(({ reviewer, time, decision, verdict, reason, notes, batch }) => ({
       by: nameOf(reviewer),
       time,
       decision,
       verdict,
       reason,
       notes,
+      inBatch: batch !== undefined,
     })),
   };
 }
@@ -175,8 +234,4 @@ export function stepsOf({ sections }: RunReport): ReportedStep[] {
 
 export function hasPassed({ outcome }: RunReport): boolean {
   return outcome === 'PASSED' || outcome === 'WARN';
-}
-
-export function tally(reports: readonly RunReport[]): string {
-  return `${reports.filter(hasPassed).length} of ${reports.length} passed. ${reports.filter(({ finalVerdict }) => finalVerdict).length} signed off.`;
 }

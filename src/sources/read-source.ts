@@ -2,15 +2,20 @@ import { basename, extname } from 'node:path';
 import type { InputLimits } from '../domain/common/input-limits.js';
 import { messageOf, Refusal } from '../domain/common/refusal.js';
 import { CaseBuilder, type SourceContents } from './cases/case-builder.js';
-import { megabytes, NeedsModel, NoTestFound, tooLarge } from './cases/refusals.js';
-import type { Reader } from './formats/source.js';
+import { megabytes, NeedsModel, NoTestFound, PROMPT_NAME, tooLarge } from './cases/refusals.js';
+import { type Prose, type ProseReader, type ProseTools, type Reader, type Source, textOf } from './formats/source.js';
 
 export { NeedsModel, NoTestFound, type SourceContents };
+
+interface SourceFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
 
 interface Format {
   extensions: string[];
   /** Each format's library is loaded only when a file needs it. */
-  load: () => Promise<{ read: Reader }>;
+  load: () => Promise<{ read: Reader; readProse?: ProseReader }>;
   /** What to do about a file in which no steps were found. */
   advice: string;
 }
@@ -35,12 +40,13 @@ const FORMATS: Format[] = [
 ];
 
 const extensionOf = (name: string): string => extname(name).toLowerCase();
+const isPdf = (name: string): boolean => extensionOf(name) === '.pdf';
 const formatOf = (name: string): Format | undefined =>
   FORMATS.find(({ extensions }) => extensions.includes(extensionOf(name)));
 
 export function isTestSource(name: string): boolean {
   // Word and Excel keep a lock file named `~$…` beside a document that is open.
-  return !basename(name).startsWith('~$') && (formatOf(name) !== undefined || extensionOf(name) === '.pdf');
+  return !basename(name).startsWith('~$') && (formatOf(name) !== undefined || isPdf(name));
 }
 
 /** For callers that know a file's size before they read it. */
@@ -48,25 +54,22 @@ export function requireSourceSize(name: string, bytes: number, limits: InputLimi
   if (bytes > limits.documentBytes) throw tooLarge(name, `is larger than ${megabytes(limits.documentBytes)}`);
 }
 
-export async function readSource(
-  { name, bytes }: { name: string; bytes: Uint8Array },
-  limits: InputLimits,
-): Promise<SourceContents> {
-  requireSourceSize(name, bytes.length, limits);
+export function requireReadable(name: string): void {
+  if (formatOf(name) || isPdf(name)) return;
+  const known = [...FORMATS.flatMap(({ extensions }) => extensions), '.pdf'].join(', ');
+  throw new Refusal(
+    'INVALID_INPUT',
+    `${name} is not a kind of file that tests are read from. Save it as one of ${known}.`,
+  );
+}
+
+async function reading<Result>(
+  { name, bytes }: SourceFile,
+  read: (source: Source) => Result | Promise<Result>,
+): Promise<Result> {
   if (bytes.length === 0) throw new Refusal('INVALID_INPUT', `${name} is empty. Write a test's title and steps in it.`);
-  if (extensionOf(name) === '.pdf') throw new NeedsModel(name, 'a PDF');
-  const format = formatOf(name);
-  if (!format) {
-    const known = FORMATS.flatMap(({ extensions }) => extensions).join(', ');
-    throw new Refusal(
-      'INVALID_INPUT',
-      `${name} is not a kind of file that tests are read from. Save it as one of ${known}.`,
-    );
-  }
-  const { read } = await format.load();
-  const builder = new CaseBuilder(name, limits);
   try {
-    await read({ name, buffer: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) }, builder.add, limits);
+    return await read({ name, buffer: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) });
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const cause = messageOf(error)
@@ -74,9 +77,42 @@ export async function readSource(
       ?.slice(0, 300);
     throw new Refusal('INVALID_INPUT', `${name} cannot be read: ${cause}`, { cause: error });
   }
-  const contents = builder.finish();
-  if (contents.cases.some(({ steps }) => steps.length > 0)) return contents;
-  throw format.advice === LIST && builder.readsLikeProse()
-    ? new NeedsModel(name, 'prose')
-    : new NoTestFound(name, format.advice);
+}
+
+function readAs(format: Format | undefined, file: SourceFile, limits: InputLimits): Promise<SourceContents> {
+  const { name } = file;
+  return reading(file, async (source) => {
+    if (!format) throw new NeedsModel(name, 'a PDF');
+    const builder = new CaseBuilder(name, limits);
+    await (await format.load()).read(source, builder.add, limits);
+    const contents = builder.finish();
+    if (builder.isChangeRecord) throw new NeedsModel(name, 'a change record');
+    if (contents.cases.some(({ steps }) => steps.length > 0)) return contents;
+    throw format.advice === LIST && builder.readsLikeProse()
+      ? new NeedsModel(name, 'prose')
+      : new NoTestFound(name, format.advice);
+  });
+}
+
+/** Reads a file by its structure. */
+export async function readSource(file: SourceFile, limits: InputLimits): Promise<SourceContents> {
+  requireSourceSize(file.name, file.bytes.length, limits);
+  requireReadable(file.name);
+  return readAs(formatOf(file.name), file, limits);
+}
+
+/** A prompt that is a list of steps needs no model. Any other does. */
+export function readPrompt(text: string, limits: InputLimits): Promise<SourceContents> {
+  return readAs(formatOf('prompt.md'), { name: PROMPT_NAME, bytes: Buffer.from(text) }, limits).catch(
+    (error: unknown) =>
+      Promise.reject(error instanceof NoTestFound ? new NeedsModel(PROMPT_NAME, 'prose') : (error as Error)),
+  );
+}
+
+/** A file's text and scans as they stand, for a model. */
+export function readProse(file: SourceFile, tools: ProseTools): Promise<Prose[]> {
+  return reading(file, async (source) => {
+    const format = await (isPdf(file.name) ? import('./formats/pdf.js') : formatOf(file.name)!.load());
+    return format.readProse?.(source, tools) ?? [{ place: null, text: textOf(source) }];
+  });
 }

@@ -59,6 +59,7 @@ export function writeMarkdown(testCase: TestCase): string {
   const parts = [
     ...(matter.startsWith('{}') ? [] : [`---\n${matter}---`]),
     ...(isPlainTitle ? [`# ${title}`] : []),
+    ...section('Background steps', (testCase.background ?? []).map(stepLines)),
     ...list('Preconditions', testCase.preconditions),
     ...section('Steps', testCase.steps.map(stepLines)),
     ...list('Pass criteria', testCase.passCriteria),

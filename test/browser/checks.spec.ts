@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { WebSocketServer } from 'ws';
 import { inRow, the, useBrowser } from './harness.js';
 
 const site = useBrowser();
@@ -159,5 +160,36 @@ describe('state checks', () => {
     ];
     for (const [check, status] of cases) expect([check, await tester.status(check)]).toEqual([check, status]);
     expect((await tester.check(value('PIN', 'x'))).actual).not.toContain('hunter2');
+  });
+});
+
+describe('an answer that is pushed', () => {
+  const LATE_MS = 700;
+  const page = (channel, send) => `<p id="out">Draft</p><button onclick="${send}">Send</button>
+    <script>channel = ${channel}; channel.onopen = () => did('open'); channel.onmessage = () => (out.textContent = 'Error')</script>`;
+
+  async function expectNoEarlyPass(html) {
+    for (const check of [(tester) => tester.lacks('Error'), (tester) => tester.shows('Draft')]) {
+      const tester = await site.show(html, 1500);
+      await tester.check({ kind: 'title', match: 'contains', text: 'did open' });
+      await tester.click('Send');
+      expect(await check(tester)).toBe('failed');
+    }
+  }
+
+  it('over a WebSocket is waited for', async () => {
+    const sockets = new WebSocketServer({ server: site.server });
+    sockets.on('connection', (socket) => socket.on('message', () => setTimeout(() => socket.send('no'), LATE_MS)));
+    await expectNoEarlyPass(page('new WebSocket(`ws://${location.host}`)', "channel.send('go')"));
+    sockets.close();
+  });
+
+  it('over an event stream is waited for, after a request that writes', async () => {
+    let stream;
+    const events = site.serve((_, response) =>
+      (stream = response).setHeader('content-type', 'text/event-stream').write('\n'),
+    );
+    const send = site.serve((_, response) => (response.end(), setTimeout(() => stream.write('data: no\n\n'), LATE_MS)));
+    await expectNoEarlyPass(page(`new EventSource('${events}')`, `fetch('${send}', { method: 'POST' })`));
   });
 });

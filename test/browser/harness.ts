@@ -61,8 +61,8 @@ export function drive(session) {
 }
 
 /** One browser and one loopback site for a file of tests. In a page, `did(x)` puts "did x" in the title. */
-export function useBrowser() {
-  const device = new BrowserDevice();
+export function useBrowser(options = {}) {
+  const device = new BrowserDevice(options);
   const routes = new Map();
   const sessions = [];
   const shared = new Map();
@@ -76,6 +76,7 @@ export function useBrowser() {
   });
   const site = {
     device,
+    server,
     origin: '',
     /** The same server under another site's name. */
     otherOrigin: '',

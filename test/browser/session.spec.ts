@@ -10,7 +10,8 @@ import { findBrowser } from '../../src/devices/browser/find-browser.js';
 import { DeviceLost } from '../../src/domain/devices/device.js';
 import { CLICK, drive, listen, SCREEN, stop, the, useBrowser } from './harness.js';
 
-const site = useBrowser();
+// Other files use the headless shell, where there is one.
+const site = useBrowser({ executable: findBrowser() });
 const folder = mkdtempSync(join(tmpdir(), 'testimony-browser-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 

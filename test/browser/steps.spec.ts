@@ -1,8 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
+import { findBrowser } from '../../src/devices/browser/find-browser.js';
 import { readWording } from '../../src/engines/direct/read-wording.js';
 import { useBrowser } from './harness.js';
 
-const site = useBrowser();
+// Other files use the headless shell, where there is one.
+const site = useBrowser({ executable: findBrowser() });
 
 /** Reads and carries out each sentence. Gives `held`, or how the first that did not hold ended. */
 async function follow(tester, sentences) {

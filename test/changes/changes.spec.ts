@@ -8,7 +8,7 @@ import { verify } from '../../src/evidence/verify/verify-bundle.js';
 import { evidenceDeployment, unzip, zip } from '../evidence/harness.js';
 import { editLines, editManifest, signAgain } from '../evidence/tampering.js';
 import { tamper } from '../support/database.js';
-import { servePages } from '../support/deployment.js';
+import { ON_EVENTSTORE, servePages } from '../support/deployment.js';
 import { eventually } from '../support/eventually.js';
 import { mutate } from '../support/mutate.js';
 
@@ -216,7 +216,16 @@ describe("a change's bundle", () => {
   });
 });
 
-describe('a superuser of the database', () => {
+describe('change link', () => {
+  it('links no run when one id is mistyped, since a link cannot be undone', async () => {
+    const { id } = await mutate(admin, 'reportOpen', { agent: 'Bot', title: 'To link' }, 'Run { id }');
+    const { code } = await site.cli(['change', 'link', 'CHG9', id, 'mistyped']);
+    expect([code, await admin.run(id, 'changes')]).toEqual([2, { changes: [] }]);
+  });
+});
+
+// Last, since it leaves the record damaged.
+(ON_EVENTSTORE ? describe.skip : describe)('a superuser of the database', () => {
   it('cannot open the gate by deleting rows of a read model, an override, a run, or the end of the change', async () => {
     await site.review(other, { reason: 'OTHER', notes: 'Not accepted after all.', verdict: 'FAIL' }, reviewer);
     await admin.ask('{ checkpoint { size } }');

@@ -41,11 +41,11 @@ const finalVerdict = (run) => reviewsOf(run).at(-1)?.verdict ?? ownVerdict(run);
 const idOf = ({ minute }) => `at-${minute}`;
 
 function summaryOf(run) {
-  const { build, environment, origin, tie, status } = run;
+  const { build, environment, origin, tie, status, workflow } = run;
   const changes = tie === 'started' ? ['OTHER', 'chg1'] : ['OTHER'];
   const ran = { id: run.case, version: 1, title: run.case, tags: [] };
   const events = [
-    { type: 'RunStarted', data: { ...SETUP, case: ran, build, environment, origin, changes } },
+    { type: 'RunStarted', data: { ...SETUP, case: ran, build, environment, origin, changes, workflow } },
     status && { type: 'RunEnded', data: { status, verdict: ownVerdict(run), failure: null, caveats: [] } },
     ...reviewsOf(run).map(({ by, ...data }) => ({ type: 'RunReviewed', data, actor: by })),
     tie === 'linked' && { type: 'ChangeLinked', data: { change: 'Chg1' } },
@@ -137,6 +137,8 @@ describe('the release gate', () => {
     ['an old build is run again after a newer one failed', [good, { ...bad, build: 'v2' }, good], 'BLOCKED'],
     ['each case passed, on another build', [good, { ...good, case: 'b', build: 'v2' }], 'PENDING'],
     ['a pass is only reported', [bad, { ...good, origin: 'REPORTED' }], 'BLOCKED'],
+    ['a pass met only recorded data', [bad, { ...good, workflow: { data: 'RECORDED', usesDevice: false } }], 'BLOCKED'],
+    ['a pass met live data', [bad, { ...good, workflow: { data: 'LIVE', usesDevice: false } }], 'PASSED'],
     ['a later run names no build', [good, { ...bad, build: null }], 'PENDING'],
     ['a later run is under way', [good, { ...good, status: null }], 'PENDING'],
     [

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { getIntrospectionQuery, isEnumType, isSpecifiedScalarType } from 'graphql';
+import { auditServer } from 'graphql-http';
 import { clientOf, newDeployment, servePages } from '../support/deployment.js';
 import { eventually } from '../support/eventually.js';
 import { operationsOf, overSocket, servedSchema } from '../support/schema-walk.js';
@@ -184,10 +185,32 @@ describe('a request', () => {
       `{ __schema { ${aliases(30, 'types { ...T }')} } } fragment T on __Type { ${aliases(30, 'fields { ...F }')} }
        fragment F on __Field { ${aliases(30, 'name')} }`,
     ],
+    ['fragments', `{ ${aliases(80, 'viewer { ...V }')} } fragment V on Viewer { ${aliases(80, 'role')} }`],
     ['a page of a list', '{ runs(first: 501) { totalCount } }'],
     ['a page of a log', '{ runs(first: 1) { nodes { log(first: 10001) { totalCount } } } }'],
   ])('is refused when it asks for too much by %s', async (_way, query) => {
     expect(await codesOf(server.admin, query)).toEqual(['TOO_LARGE', 'TOO_LARGE']);
+  });
+
+  it('keeps the texts in a compiled query as texts', async () => {
+    for (const text of ['"+process.exit()+"', '`${process.exit()}`', "';process.exit();'", '*/\\\u2028\n']) {
+      const literal = JSON.stringify(text);
+      const { data } = await server.admin.raw(`query ($text: String = ${literal}) {
+        constructor: runs(filter: { search: ${literal} }) { toString: totalCount }
+        byDefault: runs(filter: { search: $text }) { totalCount } }`);
+      expect(data).toEqual({ constructor: { toString: 0 }, byDefault: { totalCount: 0 } });
+    }
+  });
+
+  it('meets what GraphQL over HTTP says that a server must do, and departs from its advice only as documented', async () => {
+    const authorization = `Bearer ${server.admin.token}`;
+    const fetchFn = (url, init) => fetch(url, { ...init, headers: { ...init?.headers, authorization } });
+    const results = await auditServer({ url: `${server.url}/graphql`, fetchFn });
+    expect(results.length).toBeGreaterThan(50);
+    const missed = results.filter(({ status }) => status !== 'ok').map(({ name }) => name);
+    expect(
+      missed.filter((name) => !/^MAY .* GET|^SHOULD .*200.* failure when accepting application\/json/.test(name)),
+    ).toEqual([]);
   });
 
   it('is refused past 100 subscriptions on a connection, until one ends', async () => {

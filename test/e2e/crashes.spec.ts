@@ -13,6 +13,7 @@ let deployment, pages, onRequest;
 /** The next request for /slow gets no answer, so that the run is in the middle of an action when this resolves. */
 const heldRequest = () => new Promise((resolve) => (onRequest = resolve));
 
+/** It leads a process group, which is what a test kills: the program may be a script that starts the browser. */
 function browserOf({ child }) {
   const processes = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' });
   return Number(new RegExp(`^ *(\\d+) +${child.pid} .*--remote-debugging`, 'm').exec(processes)[1]);
@@ -67,7 +68,7 @@ describe('on a server, a run never stays running', () => {
     const held = heldRequest();
     const id = await server.admin.start(READING, { baseUrl: pages.url });
     await held;
-    process.kill(browserOf(server), 'SIGKILL');
+    process.kill(-browserOf(server), 'SIGKILL');
     await expectPassAfterRestart(server.admin, id);
   });
 
@@ -75,7 +76,7 @@ describe('on a server, a run never stays running', () => {
     const [held, visits] = [heldRequest(), pages.visits.length];
     const id = await server.admin.start(PAYING, { baseUrl: pages.url });
     await held;
-    process.kill(browserOf(server), 'SIGKILL');
+    process.kill(-browserOf(server), 'SIGKILL');
     expect(await server.admin.ended(id)).toMatchObject({
       status: 'BROKEN',
       failure: { subType: 'actionOutcomeUnknown' },

@@ -1,5 +1,6 @@
 import { eventually } from '../support/eventually.js';
 import { mutate } from '../support/mutate.js';
+import { newKey, pairedWorker } from '../support/workers.js';
 
 export const ROLES = ['ADMIN', 'TESTER', 'REVIEWER', 'AUDITOR', 'INTEGRATOR'];
 const ADMIN = ['ADMIN'];
@@ -10,6 +11,20 @@ const REVIEWERS = ['ADMIN', 'REVIEWER'];
 const EXPORTERS = ['ADMIN', 'REVIEWER', 'AUDITOR', 'INTEGRATOR'];
 
 const A_CASE = { title: 'Saved', steps: [{ action: 'Reload' }] };
+const aCase = async ({ admin }) =>
+  (
+    await admin.ask('mutation ($input: CaseInput!) { caseSave(input: $input) { ... on Case { id } } }', {
+      input: A_CASE,
+    })
+  ).id;
+const A_PROMPT = { prompt: '1. Reload', idempotencyKey: 'once' };
+async function aParse({ admin }) {
+  const { id } = await mutate(admin, 'parseStart', A_PROMPT, 'Parse { id }');
+  await eventually(
+    async () => (await admin.ask(`{ parse(id: "${id}") { cases { nodes { title } } } }`)).cases.nodes[0].title,
+  );
+  return { id };
+}
 const review = ({ runId }) => ({ runId, recordHash: '0'.repeat(64) });
 const placeHold = ({ admin }) =>
   admin.ask('mutation { legalHoldPlace(input: { reason: "Why" }) { ... on LegalHold { id } } }');
@@ -47,6 +62,28 @@ async function aDelivery(own) {
   return { deliveryId: await eventually(async () => (await own.admin.ask(query)).nodes[0].id) };
 }
 
+const A_PLAN = {
+  kind: 'WORKFLOW',
+  name: 'flow',
+  file: 'flow.workflow.yaml',
+  sourceHash: '0'.repeat(64),
+  branches: 0,
+  coveredBranches: 0,
+  scenarios: [],
+};
+async function aSweepInput(own) {
+  const model = `${(await savedConnection(own)).name}:priced`;
+  await own.admin.ask(`mutation { priceSet(model: "${model}", price: { input: "1", output: "1" }) { __typename } }`);
+  return { subject: 'WORKFLOW', name: 'flow', slots: [{ name: 'node' }], candidates: [model], tests: 1, capUsd: '1' };
+}
+const aSweep = async (own) => mutate(own.admin, 'sweepStart', await aSweepInput(own), 'ModelSweep { id }');
+const aSuite = ({ admin, caseId }) => mutate(admin, 'suiteStart', { caseIds: [caseId], more: true }, 'Suite { id }');
+async function anEndedSuite(own) {
+  const { id } = await aSuite(own);
+  await own.admin.ask(`mutation { suiteStop(id: "${id}") { __typename } }`);
+  return { id };
+}
+
 /**
  * Who may use each operation of the API. A new one fails access.spec.ts until it has a line here.
  *
@@ -58,6 +95,7 @@ async function aDelivery(own) {
 // prettier-ignore
 export const OPERATIONS = {
   viewer: { roles: ROLES },
+  signInLinkCreate: { roles: ROLES },
   members: { roles: AUDITORS },
   tokens: { roles: AUDITORS },
   tokenCreate: { roles: ADMIN, args: () => ({ input: { name: 'New', role: 'TESTER' } }) },
@@ -77,7 +115,20 @@ export const OPERATIONS = {
   case: { roles: ROLES, args: ({ caseId }) => ({ id: caseId }) },
   cases: { roles: ROLES },
   caseVersions: { roles: ROLES, args: ({ caseId }) => ({ id: caseId }) },
-  caseSave: { roles: TESTERS, args: () => ({ input: A_CASE }) },
+  caseTags: { roles: ROLES },
+  caseEdit: { roles: TESTERS, args: async (own) => ({ input: { id: await aCase(own), ...A_CASE } }) },
+  caseTag: { roles: TESTERS, args: async (own) => ({ input: { id: await aCase(own), add: ['smoke'] } }) },
+  caseArchive: { roles: TESTERS, args: async (own) => ({ id: await aCase(own) }) },
+  caseRestore: { roles: TESTERS, args: async (own) => ({ id: await aCase(own) }) },
+  parse: { roles: ROLES, args: aParse },
+  parses: { roles: ROLES },
+  parseUpdated: { roles: ROLES, args: aParse },
+  parseStart: { roles: STARTERS, args: () => ({ input: A_PROMPT }) },
+  parseCancel: { roles: STARTERS, args: aParse },
+  parseErase: { roles: ADMIN, args: ({ admin }) => mutate(admin, 'parseStart', { prompt: '1. Reload' }, 'Parse { id }') },
+  parseSave: { roles: TESTERS, args: aParse },
+  caseSave: { roles: TESTERS, args: async (own) => ({ input: { ...A_CASE, parseId: (await aParse(own)).id } }) },
+  caseSaveAll: { roles: TESTERS, args: async (own) => ({ input: { cases: [{ ...A_CASE, parseId: (await aParse(own)).id }] } }) },
   caseImport: { roles: TESTERS, args: () => ({ input: { path: 'a.md', text: '# A\n\n1. Reload' } }) },
 
   run: { roles: ROLES, args: ({ runId }) => ({ id: runId }) },
@@ -87,6 +138,36 @@ export const OPERATIONS = {
   runsChanged: { roles: ROLES, args: () => ({ after: '0' }) },
   runStart: { roles: STARTERS, args: ({ caseId }) => ({ input: { caseId } }) },
   runStop: { roles: STARTERS, args: ({ runId }) => ({ id: runId }) },
+
+  suite: { roles: ROLES, args: anEndedSuite },
+  suites: { roles: ROLES },
+  suiteUpdated: { roles: ROLES, args: anEndedSuite },
+  suiteStart: { roles: STARTERS, args: ({ caseId }) => ({ input: { caseIds: [caseId], more: true } }) },
+  suiteExtend: { roles: STARTERS, args: async (own) => ({ input: { suiteId: (await anEndedSuite(own)).id, offset: 1 } }) },
+  suiteRerun: { roles: STARTERS, args: async (own) => ({ input: { suiteId: (await anEndedSuite(own)).id } }) },
+  workflowPlan: { roles: ROLES, args: ({ admin }) => mutate(admin, 'workflowPlanRecord', A_PLAN, 'WorkflowPlan { id }') },
+  workflowPlans: { roles: ROLES },
+  workflowPlanRecord: { roles: STARTERS, args: async (own) => ({ input: { ...A_PLAN, suiteId: (await anEndedSuite(own)).id } }) },
+  workflowDataCapture: { roles: STARTERS, args: ({ pagesUrl }) => ({ input: { workflow: 'flow', node: 'node', request: { method: 'GET', url: pagesUrl } } }) },
+  workflowInputsPropose: { roles: STARTERS, args: () => ({ input: { workflow: 'flow', conditions: ['true'], model: 'none' } }) },
+  runJudge: { roles: REVIEWERS, people: true, args: (own) => ({ input: { ...review(own), items: [] } }) },
+  sweep: { roles: ROLES, args: aSweep },
+  sweeps: { roles: ROLES },
+  sweepStart: { roles: STARTERS, args: async (own) => ({ input: await aSweepInput(own) }) },
+  sweepAdvance: { roles: STARTERS, args: aSweep },
+  sweepApprove: { roles: REVIEWERS, people: true, args: async (own) => ({ input: { sweepId: (await aSweep(own)).id } }) },
+  suiteStop: { roles: STARTERS, args: anEndedSuite },
+  suiteApprove: { roles: REVIEWERS, people: true, args: async (own) => ({ input: { suiteId: (await anEndedSuite(own)).id, runs: [review(own)] } }) },
+
+  runScreen: { roles: ROLES, args: ({ runId }) => ({ id: runId }) },
+  workers: { roles: ROLES },
+  worker: { roles: ROLES, args: async ({ admin }) => ({ id: await pairedWorker(admin) }) },
+  workersChanged: { roles: ROLES, args: async ({ asker }) => void (await pairedWorker(asker)) },
+  workerLabel: { roles: ADMIN, args: async ({ admin }) => ({ input: { id: await pairedWorker(admin), labels: ['lab'] } }) },
+  workerRevoke: { roles: ADMIN, args: async ({ admin }) => ({ id: await pairedWorker(admin) }) },
+  pairingKeys: { roles: AUDITORS },
+  pairingKeyCreate: { roles: ADMIN, args: () => ({ input: {} }) },
+  pairingKeyRevoke: { roles: ADMIN, args: async ({ admin }) => (await newKey(admin)).key },
 
   secrets: { roles: ROLES },
   secretSet: { roles: ADMIN, args: () => ({ input: A_SECRET }) },
@@ -150,6 +231,7 @@ export const OPERATIONS = {
   evidenceExport: { roles: EXPORTERS, args: ({ runId }) => ({ input: { runId } }) },
   exports: { roles: AUDITORS, filters: true, args: ({ runId }) => ({ runId }) },
   runAt: { roles: ROLES, args: ({ runId }) => ({ id: runId, seq: 1 }) },
+  runVerification: { roles: ROLES, args: ({ runId }) => ({ id: runId }) },
   runReplay: { roles: ROLES, args: ({ runId }) => ({ id: runId }) },
   storeVerification: { roles: AUDITORS },
 

@@ -14,8 +14,6 @@ const TABLES = [
   'checkpoints',
   'sealer_position',
   'projection_positions',
-  'runs_v1',
-  'run_steps_v1',
 ];
 const PERIOD = { from: '2001-01-01T00:00:00Z', to: '2999-01-01T00:00:00Z' };
 let site, id, stream, last;
@@ -31,7 +29,10 @@ async function expectCaught(...problems) {
   expect(result).toEqual({ verified: false, problems: expect.arrayContaining(problems.map(expect.stringMatching)) });
 }
 
+const runVerifies = async () => (await site.admin.ask(`{ runVerification(id: "${id}") { verified } }`)).verified;
+
 async function expectNoBundle() {
+  expect(await runVerifies()).toBe(false);
   for (const subject of [{ runId: id }, PERIOD])
     expect(await site.tryExport(subject)).toMatchObject({ code: 'RECORD_DAMAGED' });
 }
@@ -39,12 +40,15 @@ async function expectNoBundle() {
 // The run passed, and a person overrode that to a fail. Each test starts from there, as from a backup.
 beforeAll(async () => {
   site = await evidenceDeployment({ EVENTSTORE_URL: '' });
+  const { rows } = await site.record.pool.query(`select tablename from pg_tables where tablename ~ '_v[0-9]+$'`);
+  TABLES.push(...rows.map(({ tablename }) => tablename));
   id = await site.run();
   stream = `run-${id}`;
   await site.admin.ask('{ checkpoint { size } }');
   await save('before_review');
   await site.review(id, { reason: 'AI_MISJUDGED', notes: 'It paid the wrong invoice.' });
   expect(await site.admin.ask('{ storeVerification { problems } }')).toEqual({ problems: [] });
+  expect(await runVerifies()).toBe(true);
   last = (await site.eventsOf(id)).at(-1);
   await save('backup');
 });
@@ -99,10 +103,22 @@ describe('a database superuser is caught, and gets no false bundle, who', () => 
   });
 
   it.each([
-    ['a column', `update runs_v1 set "finalVerdict" = 'PASS'`, /"finalVerdict" of run/],
-    ['a summary', 'update runs_v1 set summary = (select summary from before_review.runs_v1)', /"summary" of run/],
-    ['a step', `update run_steps_v1 set view = replace(view, 'PASSED', 'FAILED')`, /"steps" of run/],
-    ['a run out of sight', 'delete from runs_v1', /missing from the read model/],
+    ['a column', `update runs_v1 set "finalVerdict" = 'PASS'`, /runs, "finalVerdict" of/],
+    ['a summary', 'update runs_v1 set summary = (select summary from before_review.runs_v1)', /runs, "summary" of/],
+    ['a step', `update run_steps_v1 set view = replace(view, 'PASSED', 'FAILED')`, /run_steps, "view" of/],
+    ['a run out of sight', 'delete from runs_v1', /missing from the read model runs/],
+    ['a sum', `update run_sums_v1 set counts = replace(counts, 'final:FAIL', 'final:PASS')`, /run_sums, "counts" of/],
+    [
+      'in a day of runs',
+      'insert into run_sums_v1 select scope, minutes, 0, "pricedUsd", counts, breakdown from run_sums_v1 limit 1',
+      /No event accounts for .* run_sums/,
+    ],
+    [
+      'an override out of the history',
+      `delete from decisions_v1 where kind = 'REVIEW'`,
+      /missing from the read model decisions/,
+    ],
+    ['the history out of searches', `update decisions_v1 set words = ''`, /decisions, "words" of/],
   ])('edits %s of a read model', async (_what, edit, problem) => {
     await sql(edit);
     await expectCaught(problem);

@@ -1,5 +1,6 @@
-// `npm run bundles` runs this with WRITE_BUNDLES set, which replaces the committed bundles with those made here.
-import { writeFile } from 'node:fs/promises';
+// `npm run bundles` runs this with WRITE_BUNDLES set, which replaces the committed bundles and backup with those made here.
+import { rm, writeFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from '@jest/globals';
 import { replay } from '../../src/index.js';
 import { BLANK, doing, mutate, SAVE, SAVE_STEP, steer, usePipeline } from '../pipeline/harness.js';
@@ -114,6 +115,9 @@ describe('replay', () => {
     if (!process.env.WRITE_BUNDLES) return;
     await writeFile(new URL(`${name}.zip`, FIXTURES), bundle);
     await writeFile(new URL('verifier.key', FIXTURES), `${key}\n`);
+    const backup = fileURLToPath(new URL('../backup-format-1.zip', FIXTURES));
+    await rm(backup, { force: true });
+    expect((await world.deployment.cli(['backup', '--out', backup, '--with-keys'])).code).toBe(0);
   });
 
   it.each([

@@ -142,6 +142,9 @@ function questionsAbout(change) {
       { tag: 'smoke', model: 'small' },
       { environment: 'staging', tag: 'pay', model: 'large' },
       { origin: 'OBSERVED', tag: 'pay' },
+      { worker: 'lab' },
+      { worker: 'vm', tag: 'smoke' },
+      { worker: 'vm', build: 'b1' },
     ],
   );
   return fc.record({
@@ -198,6 +201,7 @@ describe('every figure equals a naive count from the events, and the runs of its
         tables.map(async (name) => (await record.pool.query(`select t::text from ${name} t order by 1`)).rows),
       );
     await ask('{ decisionHistory { totalCount } }');
+    expect((await ask('{ storeVerification { problems } }')).storeVerification.problems).toEqual([]);
     const before = await rows();
     await record.pool.query('delete from run_sums_v1');
     await ask('mutation { projectionsRebuild { __typename } }');

@@ -23,11 +23,16 @@ function summaryOf({ id, events }) {
 }
 
 /** Adds an approval or, with a `reason`, an override, as the real decider makes it. */
-export function addReview(run, actor, time, { reason = null, notes = reason && 'Why', ...wanted } = {}) {
+export function addReview(
+  run,
+  actor,
+  time,
+  { reason = null, notes = reason && 'Why', batch = undefined, ...wanted } = {},
+) {
   const given = { recordHash: HASH, notes, authentication: AUTHENTICATION };
   const [review] = reason
     ? override(summaryOf(run), { ...given, reason, verdict: null, failureType: null, ...wanted })
-    : approve(summaryOf(run), given);
+    : approve(summaryOf(run), { ...given, batch });
   run.events.push({ ...review, actor, time: iso(time) });
 }
 
@@ -57,14 +62,18 @@ export function randomHistory(seed, around, count) {
     });
     const { pipeline } = events[0].data;
     if (pipeline) pipeline.knowledgeVersion = pick([0, 1]);
+    // A run that is taken over moves to the other worker.
+    for (const { data } of events.filter(({ type }) => type === 'RunClaimed' && index % 3 > 0))
+      data.worker = { id: '1', name: ['lab', 'vm'][(index + data.epoch) % 2], os: 'Linux', machine: 'UNKNOWN' };
     const run = { id: crypto.randomUUID(), events };
     if (happens(0.05)) return { ...run, events: events.slice(0, -1) };
     let time = Date.parse(events.at(-1).time);
+    const batch = index % 4 === 0 ? { id: 'batch', suiteId: 'suite' } : undefined;
     for (let left = pick([0, 1, 1, 1, 2, 3]); left > 0; left--) {
       // Reviewers meet at noon, and so sign off in batches.
       const noon = Math.ceil((time - 12 * HOUR) / DAY) * DAY + 12 * HOUR + Math.floor(number() * 30_000);
       time = happens(0.3) ? noon : time + pick([9_999, 10_000, 20 * MINUTE, HOUR, 3 * DAY, 9 * DAY, 40 * DAY]);
-      addReview(run, pick(['ada', 'ben']), time, happens(0.4) ? randomOverride(chance, run) : {});
+      addReview(run, pick(['ada', 'ben']), time, happens(0.4) ? randomOverride(chance, run) : { batch });
     }
     if (happens(0.1)) run.events.push({ type: 'ChangeLinked', data: { change: 'chg1' }, time: iso(time) });
     return run;

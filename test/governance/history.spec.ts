@@ -11,10 +11,19 @@ import { useServer } from './server.js';
 const LEFT_OUT = {
   'the work of a run, which its action log has': `RunStarted RunClaimed StepStarted StepInterpreted TargetSought
     ActionRequested ActionCompleted ActionAbandoned CheckMade StepEnded AgentInstructed AgentNarrated IssueNoted
-    ModelAsked ModelReplied EntryReported`,
-  'the notice of a run to its change, which the run itself follows': 'RunAnnounced',
+    ModelAsked ModelReplied EntryReported RecordingRecalled ScreenCompared RecordingEnded`,
+  'the course of a suite, whose runs have the verdicts': `SuiteStarted SuiteTestsAdded SuiteTestDue SuiteRunStarted
+    SuiteRunEnded SuiteTestDropped SuiteInterrupted SuiteEnded`,
+  "the work of a workflow's test, which its action log has": `ExpressionsEvaluated BranchTaken RequestOrdered
+    RequestAnswered TimePassed NodeCompleted`,
+  'the work of a sync or a sweep, which decides nothing': `WorkflowPlanned DataRequested DataCaptured InputsProposed
+    SweepStarted SweepTrialBegun SweepRunAdded SweepTrialMeasured SweepEnded`,
+  'the notice of a run or a suite to its change, which they follow themselves': 'RunAnnounced CasesAnnounced',
   'faults, which the system error log has': 'DeviceLost RunFaulted ModelFailed SessionRestarted',
-  'versions of a case, which the library has': 'CaseVersionSaved',
+  'versions of a case, which the library has': 'CaseVersionSaved CaseArchived CaseRestored',
+  'the reading of a source, which the list of parses has': `ParseStarted ParseProgressed ParserCalled ParseFinished
+    ParseFailed ParseCancelled PieceAnswered`,
+  'what a worker says of itself, which the list of workers has': 'WorkerDescribed WorkerHealthChanged',
   'the cost of one call, which the dashboard sums': 'BudgetSpent',
 };
 
@@ -275,5 +284,35 @@ describe('the printable report', () => {
   it('lists changes to the workspace only for those who may read them', async () => {
     expect(await reportFor(world.admin)).toContain('Granted the integrator role to integrator.');
     expect(await reportFor(integrator)).not.toContain('Granted');
+  });
+});
+
+describe('a download', () => {
+  const exportsBy = async (actorId) => {
+    const query =
+      'query ($filter: DecisionFilter) { decisionHistory(filter: $filter, order: OLDEST) { nodes { text after } } }';
+    return (await world.admin.ask(query, { filter: { actorId, kinds: ['EXPORT'] } })).nodes;
+  };
+
+  it('is an export of the member who was given the link, recorded when it is fetched', async () => {
+    const auditor = await world.as('AUDITOR', { name: 'Downloader' });
+    const { id } = (await auditor.ask('{ viewer { member { id } } }')).member;
+    await world.admin.ask('mutation { secretSet(input: { name: "sought", value: "Sought-value-93" }) { __typename } }');
+    const links = [
+      await auditor.ask('{ decisionHistoryCsvUrl(filter: { search: "Sought-value-93" }) }'),
+      await auditor.ask('{ governanceReportUrl(filter: { tag: "pay" }) }'),
+      ...Object.values(await auditor.run(disputed.id, 'reportUrl(format: JUNIT) recordUrl')),
+    ];
+    expect(await exportsBy(id)).toEqual([]);
+    for (const link of links) await (await fetch(link)).text();
+    await fetch(`${world.url}/changes/CHG1/report`, { headers: { authorization: `Bearer ${auditor.token}` } });
+    expect(await exportsBy(id)).toMatchObject([
+      { text: 'Downloaded the decision history as CSV.', after: { filter: { search: '{{secret:sought}}' } } },
+      { text: 'Downloaded the report of a period.', after: { filter: { tag: 'pay' } } },
+      { text: 'Downloaded the report of a run.', after: { runId: disputed.id, format: 'junit.xml' } },
+      { text: 'Downloaded the whole record of a run.', after: { runId: disputed.id } },
+      { text: 'Downloaded the report of a change.', after: { reference: 'CHG1' } },
+    ]);
+    expect((await fetch(links[0].replace(id, world.adminId))).status).toBe(401);
   });
 });

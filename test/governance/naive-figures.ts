@@ -38,9 +38,10 @@ export function runsIn(log) {
       return {
         ...start.data,
         ...{ id: start.stream.slice(4), start, ending, calls, reviews, all, ai, final: reviews.at(-1)?.data ?? ai },
+        worker: all('RunClaimed').at(-1)?.data.worker?.name,
         model: ending && calls[0]?.data.model,
         changes: [...start.data.changes, ...all('ChangeLinked').map(({ data }) => data.change.toUpperCase())],
-        isReviewed: reviews.some((review) => !isQuick(review)),
+        isReviewed: reviews.some((review) => !review.data.batch && !isQuick(review)),
       };
     });
   const groundOf = (run) => [run.case.id, run.origin, run.build, run.environment].join();
@@ -124,6 +125,8 @@ function kappa(runs) {
   return byChance < 1 ? (shareOf((run) => run.ai.verdict === run.final.verdict) - byChance) / (1 - byChance) : null;
 }
 
+const isInBatch = (review) => review.data.batch;
+
 export function efficacyFigures(runs) {
   const apartAs = ({ origin, ai, calls }) =>
     origin === 'REPORTED'
@@ -151,7 +154,11 @@ export function efficacyFigures(runs) {
       ]),
     ),
     unreviewed: tally(counted, ({ reviews }) => reviews.length === 0),
-    quicklyApproved: tally(counted, ({ reviews, isReviewed }) => reviews.length > 0 && !isReviewed),
+    quicklyApproved: tally(
+      counted,
+      ({ reviews, isReviewed }) => reviews.length > 0 && !isReviewed && !reviews.some(isInBatch),
+    ),
+    approvedInBatch: tally(counted, ({ reviews, isReviewed }) => !isReviewed && reviews.some(isInBatch)),
     reviewRate: rate(counted, ({ isReviewed }) => isReviewed),
     overrideRate: rate(reviewed, isOverridden),
     falsePassRate: wrongAmong('PASS'),

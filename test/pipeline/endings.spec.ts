@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import Big from 'big.js';
 import { clientOf } from '../support/deployment.js';
-import { BLANK, doing, mutate, PROVIDERS, SAVE, SAVE_STEP, TOGGLE_OFF, TOGGLE_ON, usePipeline } from './harness.js';
+import { BLANK, doing, mutate, providersOr, SAVE, SAVE_STEP, TOGGLE_OFF, TOGGLE_ON, usePipeline } from './harness.js';
 
 const world = usePipeline({ TESTIMONY_ALLOWED_HOSTS: '127.0.0.1' });
 
@@ -130,7 +130,7 @@ const ENDINGS = [
   ],
 ];
 
-describe.each(PROVIDERS)('with %s', (provider) => {
+describe.each(providersOr('anthropic'))('with %s', (provider) => {
   it.each(ENDINGS.map((ending) => [ending[0], ending]))(
     'a run does not pass when %s',
     async (_, [, type, subType, ...run]) => {
@@ -190,7 +190,7 @@ describe.each(PROVIDERS)('with %s', (provider) => {
     const { named } = await world.connect(provider, { act: scrolling }, admin);
     await mutate(admin, 'budgetSet', 'BudgetInput', { monthlyUsd: '0.05' });
     const ids = await Promise.all(
-      [1, 2, 3].map(() => admin.start(onLongPage, { baseUrl: world.app.url, model: named })),
+      [1, 2, 3].map(() => admin.start(onLongPage, { baseUrl: world.app.url, model: named, fresh: true })),
     );
     const runs = await Promise.all(
       ids.map((id) => admin.ended(id, 'verdict failure { type subType } log { nodes { modelCall { costUsd } } }')),

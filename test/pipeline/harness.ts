@@ -4,6 +4,8 @@ import { newDeployment, servePages } from '../support/deployment.js';
 import { eventually } from '../support/eventually.js';
 
 export const PROVIDERS = ['anthropic', 'openai'];
+/** The orchestrator is the same for both, so `npm test` takes one for each file, and `npm run test:long` both. */
+export const providersOr = (one) => (process.env.TEST_THOROUGH ? PROVIDERS : [one]);
 
 /** Points in the image that a model sees, which at this viewport is the screen itself. */
 export const SAVE = { kind: 'click', x: 100, y: 50 };
@@ -52,7 +54,11 @@ export function usePipeline(settings = {}) {
     },
     async start(name, script, steps = [SAVE_STEP], input = {}, content = {}) {
       const provider = await world.connect(name, script);
-      const id = await world.admin.start(steps, { baseUrl: world.app.url, model: provider.named, ...input }, content);
+      const id = await world.admin.start(
+        steps,
+        { baseUrl: world.app.url, model: provider.named, fresh: true, ...input },
+        content,
+      );
       return { id, provider };
     },
     async run(...args) {

@@ -4,7 +4,7 @@ import { describe, expect, it } from '@jest/globals';
 import Big from 'big.js';
 import { startProvider } from '../stand-ins/provider.js';
 import { newDeployment, servePages } from '../support/deployment.js';
-import { BLANK, doing, mutate, PROVIDERS, SAVE, SAVE_STEP, TOGGLE_ON, usePipeline } from './harness.js';
+import { BLANK, doing, mutate, PROVIDERS, providersOr, SAVE, SAVE_STEP, TOGGLE_ON, usePipeline } from './harness.js';
 
 const world = usePipeline();
 const met = () => ({ finding: 'met', actual: 'The page says Saved.' });
@@ -52,7 +52,7 @@ describe.each([...PROVIDERS, 'chat'])('with %s', (provider) => {
   });
 });
 
-describe.each(PROVIDERS)('with %s', (provider) => {
+describe.each(providersOr('openai'))('with %s', (provider) => {
   it('each call records its prompt hash, raw reply, usage and cost, and the costs add up exactly', async () => {
     const {
       id,
@@ -166,7 +166,7 @@ describe('the pipeline', () => {
     const model = `${connection}:claude-sonnet-5-6`;
     const run = async () =>
       world.admin.ended(
-        await world.admin.start([SAVE_STEP], { baseUrl: world.app.url, model }),
+        await world.admin.start([SAVE_STEP], { baseUrl: world.app.url, fresh: true, model }),
         'status tokens costUsd warnings',
       );
     expect(await run()).toMatchObject({
@@ -189,7 +189,11 @@ describe('the pipeline', () => {
     for (const text of ['Old lore.', 'Save is at the top left.']) {
       await world.admin.ask('mutation ($text: String!) { knowledgeSave(text: $text) { __typename } }', { text });
     }
-    const id = await world.admin.start([SAVE_STEP], { baseUrl: world.app.url, pipeline: { gate: small.named } });
+    const id = await world.admin.start([SAVE_STEP], {
+      baseUrl: world.app.url,
+      fresh: true,
+      pipeline: { gate: small.named },
+    });
 
     expect(await world.admin.ended(id, 'status knowledgeVersion')).toEqual({ status: 'PASSED', knowledgeVersion: 2 });
     expect([main, small].map(({ requests }) => requests.map(({ purpose }) => purpose))).toEqual([

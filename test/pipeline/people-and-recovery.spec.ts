@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from '@jest/globals';
 import { eventually } from '../support/eventually.js';
-import { doing, mutate, PROVIDERS, RESULT, SAVE, steer, usePipeline } from './harness.js';
+import { doing, mutate, providersOr, RESULT, SAVE, steer, usePipeline } from './harness.js';
 
 const world = usePipeline({ TESTIMONY_LEASE_MS: '3000' });
 
@@ -12,7 +12,7 @@ const logged = (id, test) =>
   eventually(async () => expect((await world.admin.log(id)).some(test)).toBe(true), 60_000, 50);
 const isWaiting = ({ event, data }) => event === 'ActionRequested' && data.action.kind === 'wait';
 
-describe.each(PROVIDERS)('with %s', (provider) => {
+describe.each(providersOr('openai'))('with %s', (provider) => {
   it('the agent asks, the run waits, and the reply is kept with its author, time and step', async () => {
     const act = ({ turn, results }) =>
       [{ ask: 'Which button?' }, { actions: results[0]?.text.includes('The first') ? [SAVE] : [] }][turn] ?? {};
@@ -144,7 +144,8 @@ describe('a run', () => {
       const [pid] = execFileSync('pgrep', ['-P', String(world.server.child.pid), '-f', 'remote-debugging'], {
         encoding: 'utf8',
       }).split('\n');
-      process.kill(Number(pid), 'SIGKILL');
+      // Its whole group, since the program may be a script that starts the browser.
+      process.kill(-pid, 'SIGKILL');
       // Once it has been reaped, the server has seen its pipe close.
       await eventually(() => expect(() => process.kill(Number(pid), 0)).toThrow());
       await world.admin.ask('{ viewer { role } }');

@@ -21,7 +21,9 @@ const BREACHES = {
   },
   'adapters-are-below-features': { 'src/devices/a.ts': '../cli/leaf.js', 'projections/a.ts': '../src/cli/leaf.js' },
   'features-are-below-cli': { 'src/features/a.ts': '../cli/leaf.js' },
+  'a-worker-has-no-database': { 'src/worker/a.ts': '../record/database.js' },
   'evidence-works-offline': { 'src/evidence/a.ts': '../record/database.js' },
+  'console-uses-only-the-api': { 'src/console/a.ts': '../record/leaf.js' },
   'no-test-code-in-the-product': { 'src/cli/c.ts': '../../test/leaf.js' },
 };
 const LEAVES = ['src/features/x', 'src/features/y', 'src/record', 'src/engines', 'src/cli', 'projections', 'test'];

@@ -142,6 +142,15 @@ describe('a reported run', () => {
     expect(log).toContain('{{secret:password}}');
   });
 
+  it("has the key of a model's connection taken out too", async () => {
+    const apiKey = 'sk-a-key-that-the-agent-also-uses';
+    const save = 'mutation ($input: ConnectionInput!) { connectionSave(input: $input) { __typename } }';
+    await admin.ask(save, { input: { name: 'own', provider: 'OPENAI', apiKey } });
+    const id = await open();
+    await append(id, 0, [{ kind: 'NARRATION', text: `OPENAI_API_KEY=${apiKey}` }]);
+    expect((await admin.log(id, 'text')).at(-1).text).toBe('OPENAI_API_KEY={{secret:model-key}}');
+  });
+
   it('keeps frames as PNG, and refuses what is too large or no image', async () => {
     const id = await open();
     const post = (body) =>

@@ -258,7 +258,7 @@ describe.each(['anthropic', 'openai'])('an agent on %s', (name) => {
       baseUrl: provider.url,
       apiKey: provider.key,
     });
-    const ended = await run(steps, { model: `${name}:${provider.model}` }).finally(provider.close);
+    const ended = await run(steps, { model: `${name}:${provider.model}`, fresh: true }).finally(provider.close);
     expect(provider.requests.filter(({ rejection }) => rejection)).toEqual([]);
     const requests = provider.requests.map(({ raw }) => raw.toString());
     said.push(...requests);

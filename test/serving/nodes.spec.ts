@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
 import { LOCKS } from '../../src/record/database/pool.js';
 import { cutOffAfter } from '../../src/record/database/stalls.js';
-import { newDeployment } from '../support/deployment.js';
+import { newDeployment, ON_EVENTSTORE } from '../support/deployment.js';
 import { eventually } from '../support/eventually.js';
 import { follow, logOf, startDatabase, startShop } from './cluster.js';
 
@@ -69,9 +69,9 @@ async function projects(node) {
 }
 
 async function seals(node) {
+  const [{ size }] = await rowsOf('select coalesce(max(size), 0) as size from checkpoints');
   await saveCase(node, randomUUID());
-  const workspace = node.admin.token.split('_')[1];
-  await waitFor('select from checkpoints where size = (select count(*) from events where workspace = $1)', [workspace]);
+  await waitFor('select from checkpoints where size > $1', [size]);
 }
 
 const isIdle = ({ url, admin }) =>
@@ -87,7 +87,7 @@ const isIdle = ({ url, admin }) =>
 beforeAll(async () => {
   [database, shop] = await Promise.all([startDatabase(), startShop()]);
   const timing = { TESTIMONY_LEASE_MS: String(LEASE_MS), TESTIMONY_STALL_MS: String(LEASE_MS / 4) };
-  deployment = await newDeployment({ DATABASE_URL: database.url, EVENTSTORE_URL: '', ...timing });
+  deployment = await newDeployment({ DATABASE_URL: database.url, ...timing });
   nodes = [await serve(), await serve()];
   sql = await database.session();
 });
@@ -99,52 +99,62 @@ afterAll(async () => {
   await database.close();
 });
 
-describe('with the database stopped', () => {
-  it('callers are told to retry, nothing acknowledged is lost, and a run and its subscribers go on', async () => {
-    const letGo = shop.hold('/pay');
-    const pause = (id, verb) => nodes[0].admin.ask(`mutation { run${verb}(id: "${id}") { __typename } }`);
-    const { id, other, followed } = await startRun();
-    await shop.reached('POST /pay');
-    await pause(id, 'Pause');
-    letGo();
-    await eventually(async () =>
-      expect((await logOfRun(other, id)).filter(({ event }) => event === 'ActionCompleted')).toHaveLength(2),
-    );
-    const changes = other.admin.socket().iterate({ query: 'subscription { runsChanged(after: "0") { cursor } }' });
-    await changes.next();
+const STORES = { PostgreSQL: () => database, EventStoreDB: () => deployment.eventStore };
+const OUTAGES = ON_EVENTSTORE ? [['EventStoreDB'], ['EventStoreDB', 'PostgreSQL']] : [['PostgreSQL']];
 
-    const acknowledged = [];
-    const writers = nodes.map(async (node, index) => {
-      for (let count = 0; ; count++) {
-        const { data, errors } = await saveCase(node, `${index}.${count}`);
-        if (data?.caseSave.__typename === 'Case') acknowledged.push(`${index}.${count}`);
-        else return errors?.[0].extensions.code ?? data.caseSave.code;
-      }
+// A real EventStoreDB server is not this test's to stop.
+(process.env.TEST_EVENTSTORE_URL ? describe.skip : describe).each(OUTAGES.map((names) => [names]))(
+  'with %j stopped',
+  (names) => {
+    it('callers are told to retry, nothing acknowledged is lost, and a run and its subscribers go on', async () => {
+      const letGo = shop.hold('/pay');
+      const pause = (id, verb) => nodes[0].admin.ask(`mutation { run${verb}(id: "${id}") { __typename } }`);
+      const { id, other, followed } = await startRun();
+      await shop.reached('POST /pay');
+      await pause(id, 'Pause');
+      letGo();
+      await eventually(async () =>
+        expect((await logOfRun(other, id)).filter(({ event }) => event === 'ActionCompleted')).toHaveLength(2),
+      );
+      const changes = other.admin.socket().iterate({ query: 'subscription { runsChanged(after: "0") { cursor } }' });
+      await changes.next();
+
+      const acknowledged = [];
+      const writers = nodes.map(async (node, index) => {
+        for (let count = 0; ; count++) {
+          const { data, errors } = await saveCase(node, `${index}.${count}`);
+          if (data?.caseSave.__typename === 'Case') acknowledged.push(`${index}.${count}`);
+          else return errors?.[0].extensions.code ?? data.caseSave.code;
+        }
+      });
+      await eventually(() => expect(acknowledged.length).toBeGreaterThan(5));
+      const stores = names.map((name) => STORES[name]());
+      await Promise.all(stores.map((store) => store.stop()));
+      const outage = sleep(OUTAGE_MS);
+      const headers = { authorization: `Bearer ${other.admin.token}` };
+      const [refused, ...probes] = await Promise.all(
+        ['/graphql', '/livez', '/readyz', '/healthz'].map((path) => fetch(other.url + path, { headers })),
+      );
+      expect([refused.status, refused.headers.get('retry-after')]).toEqual([503, '1']);
+      expect((await refused.json()).errors[0].message).toMatch(
+        /^(The database|EventStoreDB) is not available .*try again/,
+      );
+      expect(probes.map(({ status }) => status)).toEqual([200, 503, 503]);
+      expect(await Promise.all(writers)).toEqual(['UNAVAILABLE', 'UNAVAILABLE']);
+      await outage;
+
+      await Promise.all(stores.map((store) => store.start()));
+      sql = await database.session();
+      for (const node of nodes) expect(await titlesOn(node)).toEqual(expect.arrayContaining(acknowledged));
+      await pause(id, 'Resume');
+      expect(await other.admin.ended(id, RESULT)).toMatchObject({ status: 'PASSED', restarts: 0 });
+      expect(await followed).toEqual(await logOfRun(other, id));
+      expect(shop.payments()).toBe(1);
+      expect((await changes.next()).done).toBe(false);
+      await changes.return();
     });
-    await eventually(() => expect(acknowledged.length).toBeGreaterThan(5));
-    await database.stop();
-    const outage = sleep(OUTAGE_MS);
-    const headers = { authorization: `Bearer ${other.admin.token}` };
-    const [refused, ...probes] = await Promise.all(
-      ['/graphql', '/livez', '/readyz', '/healthz'].map((path) => fetch(other.url + path, { headers })),
-    );
-    expect([refused.status, refused.headers.get('retry-after')]).toEqual([503, '1']);
-    expect((await refused.json()).errors[0].message).toMatch(/^The database is not available .*try again/);
-    expect(probes.map(({ status }) => status)).toEqual([200, 503, 503]);
-    expect(await Promise.all(writers)).toEqual(['UNAVAILABLE', 'UNAVAILABLE']);
-    await outage;
-
-    await database.start();
-    sql = await database.session();
-    for (const node of nodes) expect(await titlesOn(node)).toEqual(expect.arrayContaining(acknowledged));
-    await pause(id, 'Resume');
-    expect(await other.admin.ended(id, RESULT)).toMatchObject({ status: 'PASSED', restarts: 0 });
-    expect(await followed).toEqual(await logOfRun(other, id));
-    expect(shop.payments()).toBe(1);
-    expect((await changes.next()).done).toBe(false);
-    await changes.return();
-  });
-});
+  },
+);
 
 describe('a frozen node', () => {
   async function frozenHolding(lock, check) {
@@ -166,29 +176,33 @@ describe('a frozen node', () => {
     expect(await titlesOn(nodes[0])).toContain('Saved beside half a statement');
   });
 
-  it('does not, once thawed, perform the click that its successor has recorded as unknown', async () => {
-    // The click is durable in the log, but its driver is frozen before it hears so.
-    const gate = await database.session();
-    await gate.query(`create function wait_at_click() returns trigger language plpgsql as
+  // It holds an append back by a trigger on the events table.
+  (ON_EVENTSTORE ? it.skip : it)(
+    'does not, once thawed, perform the click that its successor has recorded as unknown',
+    async () => {
+      // The click is durable in the log, but its driver is frozen before it hears so.
+      const gate = await database.session();
+      await gate.query(`create function wait_at_click() returns trigger language plpgsql as
       $$ begin perform pg_advisory_xact_lock(1); return new; end $$;
       create trigger wait_at_click before insert on events for each row
       when (new.payload like '%"actionId"%"kind":"click"%') execute function wait_at_click();
       select pg_advisory_lock(1)`);
-    const { id, owner, other, followed } = await startRun();
-    await waitFor('select from pg_stat_activity where $1 = any(pg_blocking_pids(pid))', [gate.processID]);
-    await whileFrozen(owner, async () => {
-      await gate.query('select pg_advisory_unlock(1)');
-      expect(await other.admin.ended(id, RESULT)).toMatchObject(UNKNOWN);
-      // The thawed node cannot read of its successor for a while, so only its own clock can stop it.
-      await gate.query('begin; lock table events');
-    });
-    await sleep(LEASE_MS);
-    await gate.query('commit');
-    await isIdle(owner);
-    await gate.query('drop function wait_at_click cascade');
-    expect(shop.payments()).toBe(0);
-    expect(await followed).toEqual(await logOfRun(owner, id));
-  });
+      const { id, owner, other, followed } = await startRun();
+      await waitFor('select from pg_stat_activity where $1 = any(pg_blocking_pids(pid))', [gate.processID]);
+      await whileFrozen(owner, async () => {
+        await gate.query('select pg_advisory_unlock(1)');
+        expect(await other.admin.ended(id, RESULT)).toMatchObject(UNKNOWN);
+        // The thawed node cannot read of its successor for a while, so only its own clock can stop it.
+        await gate.query('begin; lock table events');
+      });
+      await sleep(LEASE_MS);
+      await gate.query('commit');
+      await isIdle(owner);
+      await gate.query('drop function wait_at_click cascade');
+      expect(shop.payments()).toBe(0);
+      expect(await followed).toEqual(await logOfRun(owner, id));
+    },
+  );
 
   it('loses its run, which goes on elsewhere, and adds nothing to it once thawed', async () => {
     const letGo = shop.hold('/');
@@ -222,6 +236,23 @@ describe('a node that is killed', () => {
     nodes = [other, await serve()];
     expect(await other.admin.ended(id, RESULT)).toMatchObject(UNKNOWN);
     expect(shop.payments()).toBe(1);
+    expect(await followed).toEqual(await logOfRun(other, id));
+  });
+
+  it('after a click leaves a run that starts again, with as many clicks in its record as the shop saw', async () => {
+    const letGo = shop.hold('/receipt');
+    const { id, owner, other, followed } = await startRun();
+    await shop.reached('GET /receipt');
+    await owner.stop('SIGKILL');
+    letGo();
+    nodes = [other, await serve()];
+    expect(await other.admin.ended(id, RESULT)).toMatchObject({ status: 'PASSED', restarts: 1 });
+    const story = (await other.admin.log(id)).filter(
+      ({ event, data }) =>
+        event === 'SessionRestarted' || (event === 'ActionRequested' && data.action.kind === 'click'),
+    );
+    expect(story.map(({ event }) => event)).toEqual(['ActionRequested', 'SessionRestarted', 'ActionRequested']);
+    expect(shop.payments()).toBe(2);
     expect(await followed).toEqual(await logOfRun(other, id));
   });
 

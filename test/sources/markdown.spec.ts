@@ -111,6 +111,22 @@ A claim reaches the list.
     expect(warnings.map(({ place }) => place)).toEqual(['line 5', 'line 7']);
   });
 
+  it('takes a caption above the numbered steps for no step, and says so', async () => {
+    const { cases, warnings } = await read('a.md', '# A\n## Steps\nThe skin tone selector\n\n1. Reload');
+    expect([cases[0].steps.map(({ action }) => action), warnings.map(({ place }) => place)]).toEqual([
+      ['Reload'],
+      ['line 3'],
+    ]);
+  });
+
+  it('leaves a change record to a model, so that its back-out is never run as a test', async () => {
+    const undo = '## Back-out plan\n1. Delete the account\n';
+    await expect(read('a.md', `# CHG-7\nChange type: normal\n## Test plan\n1. Reload\n${undo}`)).rejects.toThrow(
+      'a.md is a change record',
+    );
+    expect((await read('a.md', undo)).cases).toHaveLength(1);
+  });
+
   it('tells an empty file from one with no test', async () => {
     await expect(read('a.md', '')).rejects.toThrow('a.md is empty');
     await expect(read('README.md', '# Tests\n\nThey live here.\n\n- Fast\n- Small')).rejects.toThrow(NoTestFound);

@@ -53,6 +53,7 @@ const testCase = fc.record({
   title: text,
   description: fc.option(text),
   tags: fc.uniqueArray(fc.constantFrom('smoke', 'two words', '007', 'a:b')),
+  background: fc.array(fc.record({ action: text, expected: fc.option(text), data: fc.option(text) }), { maxLength: 2 }),
   preconditions: texts,
   steps: fc.array(fc.record({ action: text, expected: fc.option(text), data: fc.option(text) }), {
     minLength: 1,
@@ -63,13 +64,15 @@ const testCase = fc.record({
   failCriteria: texts,
 });
 
+const unplaced = (steps = []) => steps.map(({ place, ...step }) => step);
+
 describe('Markdown', () => {
   it('is written so that any case reads back the same', async () => {
     const readsBack = async (written) => {
       const { cases } = await read('a.md', writeMarkdown(written));
-      expect(cases.map((each) => ({ ...each, steps: each.steps.map(({ place, ...step }) => step) }))).toEqual([
-        written,
-      ]);
+      expect(
+        cases.map((each) => ({ ...each, background: unplaced(each.background), steps: unplaced(each.steps) })),
+      ).toEqual([written]);
     };
     await fc.assert(fc.asyncProperty(testCase, readsBack), { numRuns: 300 });
   });

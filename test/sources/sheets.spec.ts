@@ -181,12 +181,46 @@ describe('a sheet', () => {
     ]);
   });
 
+  it('takes no data from a row of totals', async () => {
+    const text = 'ID,Title,Step,Test data\nCLM-1,Pay,Reload,\nTotal,,,12.50';
+    expect(await outline('a.csv', text)).toEqual([['CLM-1', 'Pay', [['Reload']]]]);
+    expect((await read('a.csv', text)).warnings).toEqual([
+      { place: 'row 3', message: expect.stringContaining('Total 12.50') },
+    ]);
+  });
+
+  it('reads what Excel saves as Windows-1252, and says so', async () => {
+    const { cases, warnings } = await read('a.csv', Buffer.from('Title;Steps\nCaf\xe9;Type \x93\x805\x94', 'latin1'));
+    expect([cases[0].title, cases[0].steps[0].action]).toEqual(['Café', 'Type “€5”']);
+    expect(warnings).toEqual([{ place: 'line 2', message: expect.stringMatching(/^"Café" .* Windows-1252/) }]);
+  });
+
+  it('reads the steps that Azure DevOps keeps as XML in one cell', async () => {
+    const html = (text) =>
+      `<parameterizedString isformatted="true">&lt;DIV&gt;&lt;P&gt;${text}&lt;/P&gt;&lt;/DIV&gt;</parameterizedString>`;
+    const step = (action, expected) =>
+      `<step id="2" type="ValidateStep">${html(action)}${html(expected)}<description/></step>`;
+    const xml = `<steps id="0" last="3">${step('Type "a &amp;lt; b"', '')}<compref id="4" ref="88">${step('Save', 'It is&amp;nbsp;saved')}</compref></steps>`;
+    const rows = [
+      ['System.Id', 'System.Title', 'Microsoft.VSTS.TCM.Steps'],
+      ['4711', 'Compare', xml],
+    ];
+    expect(await outline('a.csv', csv(rows))).toEqual([
+      ['4711', 'Compare', [['Type "a < b"'], ['Save', 'It is saved']]],
+    ]);
+    expect((await read('a.csv', csv(rows))).warnings).toEqual([
+      { place: 'row 2', message: expect.stringContaining('work item 88') },
+    ]);
+    await expect(read('a.csv', csv([rows[0], ['1', 'Cut', xml.slice(0, -40)]]))).rejects.toThrow(
+      'row 2: its steps are cut short',
+    );
+  });
+
   it('names the cause where it cannot tell what a row or a file means', async () => {
     await expect(read('a.csv', 'Title,Steps,Expected\nA,Type a, b,It loads')).rejects.toThrow('row 2 has more cells');
     await expect(read('a.csv', 'Title,Steps\nA,"Reload\nB,Reload')).rejects.toThrow(
       /a.csv cannot be read: Quote Not Closed/,
     );
-    await expect(read('a.csv', Buffer.from('Title,Steps\nCafé,Reload', 'latin1'))).rejects.toThrow(/line 2 .* UTF-8/);
     await expect(read('a.csv', 'name,amount\nKim,12')).rejects.toThrow(NoTestFound);
   });
 });

@@ -3,7 +3,17 @@ import { NoTestFound } from '../../src/sources/read-source.js';
 import { outline, read } from './read.js';
 
 describe('Gherkin', () => {
-  it('runs the background first, expands outlines and marks outcomes as checks', async () => {
+  it.each([
+    ['| user | ann@example.com |\n| password | Hunter2!x |', 1],
+    ['| user | Password | role |\n| ann | swordfish | admin |', 1],
+    ['| user | password |\n| ann | {{secret:ann}} |', 0],
+    ['| field | shown |\n| Name | yes |', 0],
+  ])('points out a password in the table %j', async (table, count) => {
+    const { warnings } = await read('a.feature', `Feature: A\nScenario: B\nWhen I sign in with:\n${table}\n`);
+    expect(warnings.filter(({ message }) => message.includes('password'))).toHaveLength(count);
+  });
+
+  it('keeps the background apart, expands outlines and marks outcomes as checks', async () => {
     const text = `@claims
 Feature: Claims
   Background:
@@ -23,16 +33,12 @@ Feature: Claims
       [1, 2].map((n) => [
         null,
         `Pay (example ${n})`,
-        [
-          ['I open /claims'],
-          [`I type "${n}"`, null, 'a | b'],
-          [`the total is ${n}`, `the total is ${n}`],
-          ['I click "Done"'],
-        ],
+        [[`I type "${n}"`, null, 'a | b'], [`the total is ${n}`, `the total is ${n}`], ['I click "Done"']],
       ]),
     );
-    const [{ tags, steps }] = (await read('a.feature', text)).cases;
-    expect([tags, steps[0].place]).toEqual([['claims', 'smoke'], 'line 4']);
+    const [{ tags, background }] = (await read('a.feature', text)).cases;
+    expect(tags).toEqual(['claims', 'smoke']);
+    expect(background).toEqual([{ action: 'I open /claims', expected: null, data: null, place: 'line 4' }]);
   });
 
   it.each(['# language: de\n', ''])('is read in another language, after %j', async (header) => {

@@ -11,7 +11,7 @@ import { removeFolder, temporaryFolder } from './database.js';
 import { newEventStore } from './eventstore.js';
 import { eventually } from './eventually.js';
 
-const CLI = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
+const CLI = fileURLToPath(new URL('../../dist/bin/testimony.js', import.meta.url));
 
 // The developer's own keys and database must not reach the product under test.
 const inherited = Object.fromEntries(
@@ -35,6 +35,14 @@ export function clientOf(url, token) {
     return Object.values(data)[0];
   };
   const run = (id, fields) => ask(`query ($id: ID!) { run(id: $id) { ${fields} } }`, { id });
+  const socket = (options = {}) =>
+    createClient({
+      url: `${url.replace('http', 'ws')}/graphql`,
+      webSocketImpl: WebSocket,
+      connectionParams: token && { authorization: `Bearer ${token}` },
+      retryAttempts: 0,
+      ...options,
+    });
   return {
     url,
     token,
@@ -56,19 +64,18 @@ export function clientOf(url, token) {
       return started.id;
     },
     async ended(id, fields = 'status verdict failure { type subType reason }', timeoutMs = 100_000) {
-      await eventually(async () => expect((await run(id, 'state')).state).toBe('ENDED'), timeoutMs, 100);
+      // Polling would have the server project the run again and again, which takes more time than the run.
+      const updates = socket().iterate({ query: `subscription { runUpdated(id: "${id}") { run { state } } }` });
+      const timer = setTimeout(() => updates.return(), timeoutMs);
+      let state;
+      for await (const { data } of updates) if ((state = data.runUpdated.run.state) === 'ENDED') break;
+      clearTimeout(timer);
+      expect(state).toBe('ENDED');
       return run(id, fields);
     },
     log: async (id, fields = 'seq type step event text data') =>
       (await run(id, `log(first: 10000) { nodes { ${fields} } }`)).log.nodes,
-    socket: (options = {}) =>
-      createClient({
-        url: `${url.replace('http', 'ws')}/graphql`,
-        webSocketImpl: WebSocket,
-        connectionParams: token && { authorization: `Bearer ${token}` },
-        retryAttempts: 0,
-        ...options,
-      }),
+    socket,
   };
 }
 
@@ -108,6 +115,7 @@ export async function newDeployment(settings = {}) {
     dataDir,
     /** For a test that opens the record itself. */
     eventstoreUrl: settings.EVENTSTORE_URL,
+    eventStore,
     start,
     cli,
     async write(name, content) {
@@ -116,8 +124,8 @@ export async function newDeployment(settings = {}) {
       return name;
     },
     /** A server, with `admin` as its client and `as(role)` for others. */
-    async serve(env = {}) {
-      const server = start(['serve', '--port', '0'], { env });
+    async serve(env = {}, port = '0') {
+      const server = start(['serve', '--port', port], { env });
       if (!adminToken) {
         const made = await cli(['token', 'create', '--name', 'Admin', '--role', 'admin']);
         if (made.code !== 0) throw new Error(made.stderr);

@@ -8,5 +8,5 @@ export async function newEventStore() {
   if (real) return { url: withOptions(real, { streamPrefix: `test_${randomUUID().replaceAll('-', '')}` }), stop() {} };
   const { startEventStore } = await import('../stand-ins/eventstore.js');
   const standIn = await startEventStore();
-  return { url: standIn.url, stop: () => standIn.stop() };
+  return { url: standIn.url, stop: () => standIn.stop(), start: () => standIn.nodes[0].start() };
 }

@@ -38,7 +38,7 @@ export async function startIdentityProvider(people) {
         client_id: 'cli',
         application_type: 'native',
         token_endpoint_auth_method: 'none',
-        redirect_uris: ['http://localhost/callback'],
+        redirect_uris: ['http://localhost/callback', 'http://127.0.0.1/sign-in'],
         grant_types: ['authorization_code', 'refresh_token', DEVICE_GRANT],
       },
       { client_id: 'ci', client_secret: 'secret', grant_types: ['client_credentials'], response_types: [] },

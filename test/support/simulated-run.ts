@@ -166,6 +166,27 @@ function randomReply({ pick, happens, some }, purpose, mishap) {
   };
 }
 
+function randomRecording({ pick, happens, some }, { setup }) {
+  const frame = () => (happens(0.05) ? null : { blob: pick(SCREENS), width: 1280, height: 800 });
+  const click = { kind: 'click', point: { x: 1, y: 2 }, button: 'left', count: 1 };
+  const actions = [
+    click,
+    click,
+    click,
+    { kind: 'screenshot' },
+    { kind: 'type', text: 'x' },
+    { kind: 'type', text: '{{secret:other}}' },
+  ];
+  return {
+    runId: setup.recordedIn[0],
+    baseUrl: setup.baseUrl,
+    moves: some(3, () => ({ action: pick(actions), before: frame() })),
+    after: frame(),
+    inDoubt: happens(0.1),
+    effort: { modelCalls: 3, pricedUsd: '0.0123', modelMs: 2_700 },
+  };
+}
+
 function randomOutcome(chance, state, effect, mishap) {
   const { pick, happens } = chance;
   const step = stepIdOf(state);
@@ -195,6 +216,16 @@ function randomOutcome(chance, state, effect, mishap) {
       return [
         { type: 'CheckMade', data: { step, check: effect.check, outcome: { status, actual: 'Seen.' }, ...seen } },
       ];
+    }
+    case 'recall':
+      return [
+        { type: 'RecordingRecalled', data: { step, recording: happens(0.8) ? randomRecording(chance, state) : null } },
+      ];
+    case 'compare': {
+      const { frame, reference, aim } = effect;
+      const differing = { atAim: pick([0, 1, 1]), elsewhere: 1, permille: pick([2, 300]) };
+      const changes = frame && (happens(0.5) ? { atAim: 0, elsewhere: 0, permille: 0 } : differing);
+      return [{ type: 'ScreenCompared', data: { step, frame, reference, aim, changes } }];
     }
     case 'askModel': {
       const { callId, layer, purpose } = effect.call;

@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { FormattedExecutionResult } from 'graphql';
-import { Refusal, type RefusalCode } from '../../domain/common/refusal.js';
+import { isRefusal, Refusal, type RefusalCode } from '../../domain/common/refusal.js';
 import { Config } from '../../features/platform/config.js';
 import { withRecord } from './local-record.js';
 import { refusalIn } from './results.js';
@@ -13,6 +14,9 @@ export interface Connection<Node> {
   nodes: Node[];
   pageInfo: { hasNextPage: boolean; endCursor: string };
 }
+
+const RETRY_MS = 1_000;
+const RETRIES = 60;
 
 /** The value of an operation's one root field. */
 function valueOf<Value>(result: FormattedExecutionResult): Value {
@@ -31,10 +35,10 @@ export class Api {
   }
 
   /** Every page of a connection, for a query that takes `$after`. */
-  async askAll<Node>(query: string): Promise<Node[]> {
+  async askAll<Node>(query: string, variables: object = {}): Promise<Node[]> {
     const nodes: Node[] = [];
     for (let after: string | null = null; ;) {
-      const page: Connection<Node> = await this.ask(query, { after });
+      const page: Connection<Node> = await this.ask(query, { ...variables, after });
       nodes.push(...page.nodes);
       if (!page.pageInfo.hasNextPage) return nodes;
       after = page.pageInfo.endCursor;
@@ -43,6 +47,23 @@ export class Api {
 
   async *follow<Value>(query: string, variables: object): AsyncGenerator<Value> {
     for await (const result of this.transport.subscribe(query, variables)) yield valueOf(result);
+  }
+
+  /** For a subscription that takes `$id` and `$after`. It goes on from its cursor after a lost connection. */
+  async *updatesOf<Update extends { cursor: string }>(query: string, id: string): AsyncGenerator<Update> {
+    let after: string | null = null;
+    for (let failures = 0; ; failures++) {
+      try {
+        for await (const update of this.follow<Update>(query, { id, after }) as AsyncIterable<Update>) {
+          yield update;
+          after = update.cursor;
+          failures = 0;
+        }
+      } catch (error) {
+        if (!isRefusal(error, 'UNAVAILABLE') || failures >= RETRIES) throw error;
+      }
+      await sleep(RETRY_MS);
+    }
   }
 }
 
@@ -61,7 +82,23 @@ async function connect(command: Command): Promise<Api> {
   return new Api(local);
 }
 
+const shared = new Map<Command, Promise<Api> | null>();
+
+/** Lets `work` use the API several times over one connection, which is made only if it is needed. */
+export async function sharingApi(command: Command, work: () => Promise<void>): Promise<void> {
+  shared.set(command, null);
+  try {
+    await work();
+  } finally {
+    const api = await shared.get(command)?.catch(() => null);
+    shared.delete(command);
+    await api?.transport.close();
+  }
+}
+
 export async function withApi(command: Command, use: (api: Api) => Promise<void>): Promise<void> {
-  const api = await connect(command);
-  await use(api).finally(() => api.transport.close());
+  if (!shared.has(command)) return sharingApi(command, () => withApi(command, use));
+  const connecting = shared.get(command) ?? connect(command);
+  shared.set(command, connecting);
+  await use(await connecting);
 }

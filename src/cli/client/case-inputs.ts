@@ -1,19 +1,24 @@
 import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
-import { sameName } from '../../domain/access/workspaces.js';
-import { draftsOf } from '../../domain/cases/library.js';
+import { basename, dirname, resolve } from 'node:path';
+import { draftsOf, type PasswordChoice } from '../../domain/cases/library.js';
 import type { TestCase } from '../../domain/cases/test-case.js';
 import { Refusal } from '../../domain/common/refusal.js';
+import { isChosenBy, noTestChosen, type TagFilter } from '../../domain/suites/choosing.js';
 import { readWording } from '../../engines/direct/read-wording.js';
 import type { Config } from '../../features/platform/config.js';
+import { tell } from '../shell/output.js';
 import { folderFilesOf, type FolderRole, folderRoleOf, projectPath } from '../shell/project-folders.js';
-import { fileBeside, readTestFile, readTestFiles, type TestFile } from '../shell/test-files.js';
+import { fileBeside, leaveUnread, readTestFiles, readTestSource, type TestFile } from '../shell/test-files.js';
 import type { Api } from './api.js';
+import type { SourceParser } from './source-parser.js';
+
+/** Stands for a source with no place on the disk, whose uploads are looked for in the current folder. */
+export const HERE = './-';
 
 export interface LocalCase {
   readonly source: string;
-  readonly input: TestCase & { path: string | null; occurrence: number };
+  readonly input: TestCase & { path: string | null; occurrence: number; parseId?: string; passwords?: PasswordChoice };
   /** Each file that it uploads: the name in its step, and where it is. */
   readonly files: ReadonlyMap<string, string>;
 }
@@ -23,11 +28,12 @@ export interface LocalTest extends LocalCase {
   readonly setups: readonly LocalCase[];
   readonly teardowns: readonly LocalCase[];
   readonly rules: string;
+  readonly needsDevice: boolean;
 }
 
 /** The files that steps upload. Of a step that is left to a model, any quoted file name may be one. */
-function uploadsIn({ preconditions, steps }: TestCase): { name: string; certain: boolean }[] {
-  return [...preconditions, ...steps.map(({ action }) => action)].flatMap((text) => {
+function uploadsIn({ background = [], preconditions, steps }: TestCase): { name: string; certain: boolean }[] {
+  return [...preconditions, ...[...background, ...steps].map(({ action }) => action)].flatMap((text) => {
     const reading = readWording(text, 'instruction');
     const names = reading.understood
       ? reading.operations.flatMap((operation) =>
@@ -40,27 +46,41 @@ function uploadsIn({ preconditions, steps }: TestCase): { name: string; certain:
   });
 }
 
-async function filesOf(source: string, content: TestCase): Promise<Map<string, string>> {
+/** `missing` hears of a file that a step certainly uploads, and that is not there. */
+async function filesOf(
+  beside: string,
+  content: TestCase,
+  missing: (name: string) => void,
+): Promise<Map<string, string>> {
   const files = new Map<string, string>();
   for (const { name, certain } of uploadsIn(content)) {
-    const path = await fileBeside(source, name);
+    const path = await fileBeside(beside, name);
     if (path) files.set(name, path);
-    else if (certain)
-      throw new Refusal(
-        'NOT_FOUND',
-        `${source} uploads "${name}", which is not a file in its folder or below. Put it there.`,
-      );
+    else if (certain) missing(name);
   }
   return files;
 }
 
-async function casesIn({ path: source, cases }: TestFile, { dataDir }: Config): Promise<LocalCase[]> {
+async function casesIn(file: TestFile, { dataDir }: Config, parser: SourceParser): Promise<LocalCase[]> {
+  const { path: source, cases, parseId, libraryPath, workflow } = file;
+  const missing = (name: string): void => {
+    const message = `${source} uploads "${name}", which is not a file in its folder or below. Put it there.`;
+    // What a model wrote has to get into the library before anyone can correct it.
+    if (!parseId) throw new Refusal('NOT_FOUND', message);
+    tell(message);
+  };
   const found: LocalCase[] = [];
-  for (const { content, path, occurrence } of draftsOf(cases, projectPath(source, dataDir))) {
-    if (content.steps.length === 0) {
-      throw new Refusal('INVALID_INPUT', `${source}: "${content.title}" has no steps. Give it some, or remove it.`);
-    }
-    found.push({ source, input: { ...content, path, occurrence }, files: await filesOf(source, content) });
+  for (const { content, path, occurrence } of draftsOf(cases, libraryPath ?? projectPath(source, dataDir))) {
+    const empty = content.steps.length === 0 && `${source}: "${content.title}" has no steps.`;
+    if (empty && !parseId) throw new Refusal('INVALID_INPUT', `${empty} Give it some, or remove it.`);
+    const files = workflow
+      ? new Map([
+          ...[workflow.file, source].map((own) => [basename(own), own] as const),
+          ...(await filesOf(workflow.file, { ...content, steps: [...workflow.steps] }, missing)),
+        ])
+      : await filesOf(libraryPath ? HERE : source, content, missing);
+    if (empty) leaveUnread(parser, source, empty);
+    else found.push({ source, input: { ...content, path, occurrence, parseId, passwords: parser.passwords }, files });
   }
   return found;
 }
@@ -68,21 +88,38 @@ async function casesIn({ path: source, cases }: TestFile, { dataDir }: Config): 
 /** Reads everything before anything is run or stored, so that a bad file costs nothing. */
 export async function readTests(
   paths: readonly string[],
-  tags: readonly string[],
+  filter: TagFilter,
   config: Config,
+  parser: SourceParser,
 ): Promise<LocalTest[]> {
+  const { givenPrompt } = parser;
+  if (paths.length === 0 && givenPrompt === undefined)
+    throw new Refusal('INVALID_INPUT', 'Name a file, a folder or a link, or give --prompt.');
   const uploadsOf = ({ path, cases }: TestFile): string[] =>
     cases.flatMap(uploadsIn).map(({ name }) => resolve(dirname(path), name));
-  const isChosen = ({ input }: LocalCase): boolean =>
-    tags.length === 0 ||
-    input.tags.some((tag) => tags.some((wanted) => sameName(wanted.replace(/^@/, ''), tag.replace(/^@/, ''))));
+  const files = await readTestFiles(paths, config.limits, uploadsOf, parser);
+  if (givenPrompt !== undefined) files.push(await parser.prompt(givenPrompt));
+  return localTestsOf(files, paths, filter, config, parser);
+}
+
+/** `paths` are where the files were looked for, and so how far out the files of their folders are. */
+export async function localTestsOf(
+  files: readonly TestFile[],
+  paths: readonly string[],
+  filter: TagFilter,
+  config: Config,
+  parser: SourceParser,
+): Promise<LocalTest[]> {
+  const isChosen = ({ input }: LocalCase): boolean => isChosenBy(filter, input.tags);
   const folderCases = new Map<string, LocalCase[]>();
   const tests: LocalTest[] = [];
-  for (const file of await readTestFiles(paths, config.limits, uploadsOf)) {
-    const around = await folderFilesOf(file.path, ['.', ...paths]);
+  for (const file of files) {
+    const needsDevice = file.workflow?.steps.length !== 0;
+    const all = file.libraryPath ? [] : await folderFilesOf(file.path, ['.', ...paths]);
+    const around = all.filter((path) => needsDevice || folderRoleOf(path) === 'rules');
     const being = (role: FolderRole): string[] => around.filter((path) => folderRoleOf(path) === role);
     for (const path of [...being('setup'), ...being('teardown')].filter((known) => !folderCases.has(known))) {
-      folderCases.set(path, await casesIn({ path, ...(await readTestFile(path, config.limits)) }, config));
+      folderCases.set(path, await casesIn(await readTestSource(path, config.limits, parser), config, parser));
     }
     const setups = being('setup').flatMap((path) => folderCases.get(path)!);
     const teardowns = being('teardown')
@@ -92,32 +129,48 @@ export async function readTests(
       .map((text) => text.trim())
       .join('\n\n');
     tests.push(
-      ...(await casesIn(file, config)).filter(isChosen).map((local) => ({ ...local, setups, teardowns, rules })),
+      ...(await casesIn(file, config, parser))
+        .filter(isChosen)
+        .map((local) => ({ ...local, setups, teardowns, rules, needsDevice })),
     );
   }
   if (tests.length > 0) return tests;
-  const cause =
-    tags.length > 0
-      ? `has the tag ${tags.join(' or ')}`
-      : 'is there: setup, teardown and rules files only go with tests';
-  throw new Refusal('INVALID_INPUT', `No test ${cause}.`);
+  if (filter.tags.length + filter.skipTags.length > 0) throw noTestChosen(filter);
+  throw new Refusal('INVALID_INPUT', 'No test is there: setup, teardown and rules files only go with tests.');
 }
 
-/** Uploads a case's files, and gives its `CaseInput`. */
-async function caseInputOf(api: Api, { input, files }: LocalCase): Promise<object> {
-  const uploaded: object[] = [];
-  for (const [name, path] of files) uploaded.push({ name, blob: await api.transport.upload(createReadStream(path)) });
-  return { ...input, files: uploaded };
+/** Uploads the cases' files, each once, and gives a `CaseInput` for each. */
+export async function caseInputsOf(api: Api, cases: readonly LocalCase[]): Promise<LocalCase['input'][]> {
+  const blobs = new Map<string, string>();
+  for (const path of cases.flatMap(({ files }) => [...files.values()]))
+    if (!blobs.has(path)) blobs.set(path, await api.transport.upload(createReadStream(path)));
+  return cases.map(({ input, files }) => ({
+    ...input,
+    files: [...files].map(([name, path]) => ({ name, blob: blobs.get(path) })),
+  }));
 }
 
-/** The fields of `RunStartInput` that say what to run. */
-export async function testInputOf(api: Api, test: LocalTest): Promise<object> {
-  const inputsOf = (cases: readonly LocalCase[]): Promise<object[]> =>
-    Promise.all(cases.map((local) => caseInputOf(api, local)));
-  return {
-    case: await caseInputOf(api, test),
-    setups: await inputsOf(test.setups),
-    teardowns: await inputsOf(test.teardowns),
+/** The `files` of an edited case, if all that it uploads lie beside `beside`. Otherwise it keeps those that it has. */
+export async function uploadsBeside(api: Api, beside: string, content: TestCase): Promise<object[] | undefined> {
+  let isWhole = true;
+  const files = await filesOf(beside, content, () => (isWhole = false));
+  if (!isWhole || files.size === 0) return undefined;
+  const upload = async ([name, path]: [string, string]): Promise<object> => ({
+    name,
+    blob: await api.transport.upload(createReadStream(path)),
+  });
+  return Promise.all([...files].map(upload));
+}
+
+/** Gives a `SuiteTestInput` for each test. */
+export async function testInputsOf(api: Api, tests: readonly LocalTest[]): Promise<object[]> {
+  const cases = [...new Set(tests.flatMap((test) => [test, ...test.setups, ...test.teardowns]))];
+  const inputs = new Map((await caseInputsOf(api, cases)).map((input, at) => [cases[at], input]));
+  const inputOf = (local: LocalCase): object => inputs.get(local)!;
+  return tests.map((test) => ({
+    case: inputOf(test),
+    setups: test.setups.map(inputOf),
+    teardowns: test.teardowns.map(inputOf),
     rules: test.rules,
-  };
+  }));
 }

@@ -5,7 +5,8 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { Refusal } from '../../domain/common/refusal.js';
 import { makePrivateFolder, unlessMissing, writeSynced } from '../../record/files/durable-files.js';
-import { baseOf, RemoteApi } from './remote-api.js';
+import { RemoteApi } from './remote-api.js';
+import { baseOf } from './server-address.js';
 
 const RENEW_BEFORE_MS = 30_000;
 
@@ -60,8 +61,8 @@ export async function signedOnToken(base: string): Promise<string> {
   const login = await readLogin(base);
   if (!login) throw noToken(base);
   if (!login.refreshToken || login.expiresAt - Date.now() > RENEW_BEFORE_MS) return login.accessToken;
-  const { renew } = await import('./sign-on.js');
-  const renewed = { ...login, ...(await renew(login, login.refreshToken, base)) };
+  const { renew } = await import('../../features/access/provider-client.js');
+  const renewed = { ...login, ...(await renew(login, login.refreshToken, `Run "testimony login --server ${base}".`)) };
   await saveLogin(base, renewed);
   return renewed.accessToken;
 }

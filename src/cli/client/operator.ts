@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import pLimit from 'p-limit';
 import { messageOf } from '../../domain/common/refusal.js';
 import { tell } from '../shell/output.js';
 import { type Api, OR_REFUSAL } from './api.js';
@@ -21,16 +22,25 @@ export function sendReply(
   );
 }
 
+/** Of runs in parallel, two that asked at once would both take the same line as their answer. */
+const inTurn = pLimit(1);
+
 /** Puts a run's question to whoever is at the terminal. `settled` aborts when someone else answers, or the run ends. */
-export async function askOperator(
+export function askOperator(...question: Parameters<typeof ask>): Promise<void> {
+  return inTurn(ask, ...question);
+}
+
+async function ask(
   api: Api,
   runId: string,
   { questionId, text, isSafetyCheck }: Question,
   settled: AbortSignal,
+  margin: string,
 ): Promise<void> {
-  tell(`  The run asks: ${text}`);
+  if (settled.aborted) return;
+  tell(`${margin}The run asks: ${text}`);
   if (!process.stdin.isTTY)
-    return tell(`  Answer with: testimony reply ${runId} ${isSafetyCheck ? '--approve' : 'TEXT'}`);
+    return tell(`${margin}Answer with: testimony reply ${runId} ${isSafetyCheck ? '--approve' : 'TEXT'}`);
   const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
   try {
     const answer = await terminal.question(isSafetyCheck ? '  Approve? (yes or no) ' : '  Your reply: ', {

@@ -2,17 +2,11 @@ import type { FormattedExecutionResult } from 'graphql';
 import { type Client, createClient } from 'graphql-ws';
 import WebSocket from 'ws';
 import { messageOf, Refusal } from '../../domain/common/refusal.js';
+import type { Upload } from '../../features/parses/parses.js';
 import { refusalIn } from './results.js';
 import type { Transport } from './transport.js';
 
 const FORBIDDEN_CLOSE = 4403;
-
-export function baseOf(server: string | undefined): string {
-  if (!server || !/^https?:\/\//.test(server) || !URL.canParse(server)) {
-    throw new Refusal('INVALID_INPUT', '--server must be an address such as https://testimony.example.com.');
-  }
-  return server.replace(/(\/graphql)?\/?$/, '');
-}
 
 /** Any answer but a success is a refusal. */
 export async function fetchFrom(base: string, path: string, request: RequestInit = {}): Promise<Response> {
@@ -72,8 +66,12 @@ export class RemoteApi implements Transport {
   }
 
   async upload(content: AsyncIterable<Uint8Array>, path = '/files'): Promise<string> {
-    const streamed = { method: 'POST', body: content, duplex: 'half' } as unknown as RequestInit;
-    return ((await (await this.send(path, streamed)).json()) as { blob: string }).blob;
+    return (await this.post<{ blob: string }>(path, content)).blob;
+  }
+
+  async uploadSource(content: AsyncIterable<Uint8Array>, upload: Upload): Promise<string> {
+    const given = Object.entries(upload).filter(([, value]) => value !== undefined) as [string, string][];
+    return (await this.post<{ id: string }>(`/parses?${String(new URLSearchParams(given))}`, content)).id;
   }
 
   async *download(link: string): AsyncGenerator<Uint8Array> {
@@ -88,6 +86,11 @@ export class RemoteApi implements Transport {
 
   async close(): Promise<void> {
     await Promise.resolve(this.sockets.dispose()).catch(() => undefined);
+  }
+
+  private async post<Answer>(path: string, content: AsyncIterable<Uint8Array>): Promise<Answer> {
+    const streamed = { method: 'POST', body: content, duplex: 'half' } as unknown as RequestInit;
+    return (await (await this.send(path, streamed)).json()) as Answer;
   }
 
   private async send(path: string, request: RequestInit, type = 'application/octet-stream'): Promise<Response> {

@@ -113,6 +113,8 @@ export function addChange(program: Command): void {
     .argument('<runs...>')
     .action((reference: string, runIds: string[], _options: object, command: Command) =>
       withApi(command, async (api) => {
+        // A link cannot be undone, so a mistyped id is found before any is made.
+        for (const id of runIds) await api.ask('query ($id: ID!) { run(id: $id) { id } }', { id });
         const runs: { id: string; changes: string[] }[] = [];
         for (const runId of runIds) runs.push(await linkRun(api, runId, reference));
         print(command, { runs }, () =>

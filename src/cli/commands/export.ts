@@ -21,6 +21,7 @@ interface Options {
   build?: string;
   environment?: string;
   since?: string;
+  withSources?: true;
   withhold?: number[];
   withholdFrames?: number[] | 'all';
   withholdText?: string[];
@@ -49,6 +50,7 @@ export function addExport(program: Command): void {
     .option('--build <build>', 'the build that the gate is about')
     .option('--environment <name>', 'the environment whose runs count')
     .option('--since <checkpoint>', 'prove that the log has only grown since this checkpoint')
+    .option('--with-sources', 'add the documents and videos that a parser read; videos and scans may show secrets')
     .option('--withhold <entries>', 'leave out the content of these entries, such as 4,7-9', entryNumbers)
     .option(
       '--withhold-frames <entries>',
@@ -68,6 +70,7 @@ export function addExport(program: Command): void {
         to,
         ...{ change, build, environment },
         since: await checkpointFrom(options.since),
+        withSources: options.withSources,
         withholdEntries: withhold,
         withholdTexts: withholdText,
         ...frames,

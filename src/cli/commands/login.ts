@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { parseSetting, Port } from '../../features/platform/config.js';
 import { Api, withApi } from '../client/api.js';
-import type { SignOnClient } from '../client/sign-on.js';
+import type { SignOnClient } from '../../features/access/provider-client.js';
 import { oneLine, print } from '../shell/output.js';
 
 const VIEWER = '{ viewer { member { id name kind } roles workspace { id name } expiresAt } }';
@@ -18,20 +18,20 @@ function show(command: Command, viewer: Viewer): void {
 }
 
 async function serverOf(command: Command): Promise<string> {
-  const { baseOf } = await import('../client/remote-api.js');
+  const { baseOf } = await import('../client/server-address.js');
   return baseOf(command.optsWithGlobals<{ server?: string }>().server);
 }
 
 async function login({ device, port }: { device?: boolean; port: string }, command: Command): Promise<void> {
   const base = await serverOf(command);
-  const [{ fetchFrom, RemoteApi }, { saveLogin }, { signOnElsewhere, signOnInBrowser }] = await Promise.all([
+  const [{ fetchFrom, RemoteApi }, { saveLogin }, { signOnWithCode, signOnInBrowser }] = await Promise.all([
     import('../client/remote-api.js'),
     import('../client/logins.js'),
     import('../client/sign-on.js'),
   ]);
   const { issuer, clientId, scope } = (await (await fetchFrom(base, '/sign-on')).json()) as SignOnClient;
   const client = { issuer, clientId, scope };
-  const tokens = await (device ? signOnElsewhere(client) : signOnInBrowser(client, parseSetting('--port', Port, port)));
+  const tokens = await (device ? signOnWithCode(client) : signOnInBrowser(client, parseSetting('--port', Port, port)));
   const { workspace } = command.optsWithGlobals<{ workspace?: string }>();
   const api = new Api(new RemoteApi(base, () => Promise.resolve(tokens.accessToken), workspace));
   const viewer = await api.ask<Viewer>(VIEWER);
@@ -44,7 +44,8 @@ async function logout(_options: object, command: Command): Promise<void> {
   const { forgetLogin, readLogin } = await import('../client/logins.js');
   const saved = await readLogin(base);
   await forgetLogin(base);
-  if (saved?.refreshToken) await (await import('../client/sign-on.js')).revoke(saved, saved.refreshToken);
+  if (saved?.refreshToken)
+    await (await import('../../features/access/provider-client.js')).revoke(saved, saved.refreshToken);
   print(command, { server: base }, () => [`Signed out of ${base}.`]);
 }
 

@@ -3,8 +3,8 @@ import { withApi } from '../client/api.js';
 import { wholeNumber } from '../shell/options.js';
 import { oneLine, print } from '../shell/output.js';
 
-const RUNS = `query ($first: Int!, $filter: RunFilter) {
-  runs(first: $first, filter: $filter) { nodes { id title origin startedAt state status verdict reviewState finalVerdict } }
+const RUNS = `query ($first: Int!, $filter: RunFilter, $order: RunOrder!) {
+  runs(first: $first, filter: $filter, order: $order) { nodes { id title origin startedAt state status verdict reviewState finalVerdict } }
 }`;
 
 type Listed = Record<'id' | 'title' | 'origin' | 'startedAt' | 'state' | 'reviewState', string> & {
@@ -15,13 +15,15 @@ export function addRuns(program: Command): void {
   program
     .command('runs')
     .description('list the newest runs')
-    .option('--to-review', 'only those that wait for a sign-off')
+    .option('--to-review', 'only those that wait for a sign-off, riskiest first')
+    .option('--worker <name>', 'only those that this worker was given')
     .option('--limit <count>', 'how many', wholeNumber, 20)
-    .action(({ limit, toReview }: { limit: number; toReview?: boolean }, command: Command) =>
+    .action(({ limit, toReview, worker }: { limit: number; toReview?: boolean; worker?: string }, command: Command) =>
       withApi(command, async (api) => {
         const { nodes } = await api.ask<{ nodes: Listed[] }>(RUNS, {
           first: limit,
-          filter: toReview && { reviewState: ['PENDING'] },
+          order: toReview ? 'RISKIEST' : 'NEWEST',
+          filter: { reviewState: toReview && ['PENDING'], worker },
         });
         const line = (run: Listed): string =>
           `${run.id}  ${run.startedAt}  ${(run.status ?? run.state).padEnd(7)}  ${run.reviewState.padEnd(10)}  ${run.origin === 'REPORTED' ? '(reported) ' : ''}${oneLine(run.title)}`;

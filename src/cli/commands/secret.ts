@@ -6,7 +6,7 @@ import { repeated } from '../shell/options.js';
 import { print, tell } from '../shell/output.js';
 import { readSecret } from '../shell/read-secret.js';
 
-const SECRET = 'name kind origins setAt';
+const SECRET = 'name kind origins programs setAt';
 const SET = `mutation ($input: SecretInput!) { secretSet(input: $input) { ... on Secret { ${SECRET} } ${OR_REFUSAL} } }`;
 const LIST = `query ($after: String) { secrets(first: 500, after: $after) { nodes { ${SECRET} } pageInfo { hasNextPage endCursor } } }`;
 const DELETE = `mutation ($name: String!) { secretDelete(name: $name) { ... on Secret { ${SECRET} } ${OR_REFUSAL} } }`;
@@ -15,16 +15,17 @@ interface Secret {
   name: string;
   kind: string;
   origins: string[];
+  programs: string[];
   setAt: string;
 }
 
-function placeOf({ origins }: Secret): string {
-  return origins.length > 0 ? origins.join(', ') : "each run's own origins";
+function placeOf({ origins, programs }: Secret): string {
+  return [...origins, ...programs.map((name) => `the program ${name}`)].join(', ') || "each run's own origins";
 }
 
 async function set(
   name: string,
-  { origin, totp }: { origin?: string[]; totp?: true },
+  { origin, program, totp }: { origin?: string[]; program?: string[]; totp?: true },
   command: Command,
 ): Promise<void> {
   if (command.args.length > 1) {
@@ -32,7 +33,7 @@ async function set(
   }
   const value = await readSecret('Value (not shown): ');
   await withApi(command, async (api) => {
-    const secret = await api.ask<Secret>(SET, { input: { name, value, origins: origin, totp } });
+    const secret = await api.ask<Secret>(SET, { input: { name, value, origins: origin, programs: program, totp } });
     if (!isDistinctive(value)) {
       tell('The value is short or a plain word. It will be hidden wherever it turns up, even by chance.');
     }
@@ -47,6 +48,7 @@ export function addSecret(program: Command): void {
     .description('store the value on standard input, for steps to type as {{secret:NAME}}')
     .argument('<name>')
     .option('--origin <url>', 'let it be typed only here, whatever the run; may be repeated', repeated)
+    .option('--program <name>', 'let it be typed into this desktop program; may be repeated', repeated)
     .option('--totp', "the value is an authenticator's key, and its one-time code is what is typed")
     // Commander's own refusal would repeat them.
     .allowExcessArguments()

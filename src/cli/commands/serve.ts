@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Command } from 'commander';
 import { Config, parseSetting, Port } from '../../features/platform/config.js';
 import { withRecord } from '../client/local-record.js';
-import { print, tell } from '../shell/output.js';
+import { print } from '../shell/output.js';
 
 function nextSignal(): Promise<unknown> {
   return Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
@@ -11,7 +11,7 @@ function nextSignal(): Promise<unknown> {
 export function addServe(program: Command): void {
   program
     .command('serve')
-    .description('serve the GraphQL API, and drive the runs that are started through it')
+    .description('serve the console and the GraphQL API, and drive the runs that are started through them')
     .option('--port <port>', 'the port (default: 4000; 0 takes any free one)')
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .action(async ({ port, host }: { port?: string; host?: string }, command: Command) => {
@@ -29,9 +29,13 @@ export function addServe(program: Command): void {
         ({ startServer }, record) => startServer(config, settings, record),
       );
       const interrupted = nextSignal();
-      print(command, { url: server.url }, () => [`Testimony is listening on ${server.url}/graphql`]);
-      // Elsewhere, standard error is the log, which is JSON alone.
-      if (process.stderr.isTTY) tell('Make a token with: testimony token create --name NAME --role admin');
+      const { url, signInLink } = server;
+      print(command, { url, signInLink }, () => [
+        `Testimony is listening on ${url}/graphql`,
+        signInLink
+          ? `Open the console with this link, which works once: ${signInLink}`
+          : `The console is at ${config.publicUrl ?? url}, and "testimony console" prints a link that signs you in.`,
+      ]);
       await interrupted;
       await server.close(nextSignal());
     });

@@ -19,6 +19,8 @@ const SETTINGS = `{
 interface Changes extends PipelineOptions {
   model?: string;
   limit?: object;
+  textParser?: string;
+  videoParser?: string;
   budget?: string;
   knowledge?: string;
   independentReview?: boolean;
@@ -40,15 +42,16 @@ function orNull<Value>(given: Value): Value | null {
 
 async function change(
   api: Api,
-  { model, limit, budget, knowledge, independentReview, ...layers }: Changes,
+  { model, limit, budget, knowledge, independentReview, textParser, videoParser, ...layers }: Changes,
 ): Promise<void> {
   const text = knowledge && (await readFile(knowledge, 'utf8'));
   const set = (mutation: string, type: string, input: object): Promise<unknown> =>
     api.ask(`mutation ($input: ${type}!) { ${mutation}(input: $input) { ${OR_REFUSAL} } }`, { input });
   const everyLayer = { execution: model, orchestrator: model, gate: model, textParser: model, videoParser: model };
-  const pipeline = [...Object.entries(everyLayer), ...Object.entries(pipelineFrom(layers))].filter(
-    ([, value]) => value !== undefined,
-  );
+  const pipeline = [
+    ...Object.entries(everyLayer),
+    ...Object.entries({ ...pipelineFrom(layers), textParser, videoParser }),
+  ].filter(([, value]) => value !== undefined);
   await set(
     'pipelineSet',
     'PipelineInput',
@@ -70,6 +73,8 @@ export function addSettings(program: Command): void {
     .action((_options: object, command: Command) => withApi(command, (api) => show(api, command)));
   const set = settings.command('set').description('change them; "none" unsets a model or the budget');
   withPipelineOptions(set.option('--model <provider:name>', 'the model of every layer'))
+    .option('--text-parser <provider:name>', 'the model that reads prose, PDFs and prompts')
+    .option('--video-parser <provider:name>', 'the model that reads videos')
     .addOption(limitOption('a limit; may be repeated'))
     .option('--budget <usd>', 'US dollars for a calendar month')
     .option('--independent-review', 'nobody may sign off a run that they started')

@@ -8,9 +8,9 @@ export function addSetup(program: Command): void {
     .description('find Chrome, Edge or Chromium, and install one if there is none')
     .action(async (_options: object, command: Command) => {
       const config = new Config();
-      const { findBrowser } = await import('../../devices/browser/find-browser.js');
+      const { chooseBrowser } = await import('../../devices/browser/find-browser.js');
       const { requireBrowser } = await import('../shell/browser.js');
-      if (!config.browser.executable && !findBrowser()) {
+      if (!config.browser.executable && !chooseBrowser(config.browser)) {
         tell('No browser was found. Installing Chromium.');
         await (await import('../../devices/browser/install-browser.js')).installBrowser();
       }

@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { Role } from '../../domain/access/roles.js';
 import { OR_REFUSAL, withApi } from '../client/api.js';
-import { enumOption } from '../shell/options.js';
+import { enumOption, expiry } from '../shell/options.js';
 import { oneLine, print, tell } from '../shell/output.js';
 
 const TOKEN = 'id role createdAt expiresAt revokedAt member { name kind }';
@@ -29,14 +29,6 @@ interface TokenOptions {
   role: string;
   service?: boolean;
   expires?: string;
-}
-
-/** The server judges whether a date is a real one. */
-function expiry(given: string): string {
-  const [, count, unit] = /^(\d{1,5}) ?(d|h)(?:ays?|ours?)?$/.exec(given.trim().toLowerCase()) ?? [];
-  if (count) return new Date(Date.now() + Number(count) * (unit === 'd' ? 24 : 1) * 3_600_000).toISOString();
-  if (!/^\d{4}-\d\d-\d\d/.test(given)) throw new InvalidArgumentError('Write it as 90d, 12h or 2027-06-30.');
-  return given.includes('T') ? given : `${given}T00:00:00Z`;
 }
 
 export function addToken(program: Command): void {

@@ -6,7 +6,7 @@ import { oneLine, print, tell } from '../shell/output.js';
 
 const WEBHOOK = 'id name origin topics createdAt removedAt';
 const SECRET = `... on WebhookSecret { secret webhook { ${WEBHOOK} } } ${OR_REFUSAL}`;
-const DELIVERY = 'id topic runId createdAt state nextAttemptAt attempts { time status problem durationMs }';
+const DELIVERY = 'id topic runId suiteId createdAt state nextAttemptAt attempts { time status problem durationMs }';
 const CREATE = `mutation ($input: WebhookCreateInput!) { webhookCreate(input: $input) { ${SECRET} } }`;
 const ROTATE = `mutation ($id: ID!) { webhookRotateSecret(id: $id) { ${SECRET} } }`;
 const REMOVE = `mutation ($id: ID!) { webhookRemove(id: $id) { ... on Webhook { ${WEBHOOK} } ${OR_REFUSAL} } }`;
@@ -17,14 +17,15 @@ const DELIVERIES = `query ($id: ID!, $first: Int!, $state: DeliveryState) {
 }`;
 
 type Webhook = Record<'id' | 'origin', string> & Record<'name' | 'removedAt', string | null> & { topics: string[] };
-type Delivery = Record<'id' | 'topic' | 'createdAt' | 'state', string> & { attempts: { problem: string | null }[] };
+type Delivery = Record<'id' | 'topic' | 'createdAt' | 'state', string> &
+  Record<'runId' | 'suiteId', string | null> & { attempts: { problem: string | null }[] };
 
 function describe({ id, name, origin, topics, removedAt }: Webhook): string {
   return `${id}  ${origin}  ${topics.join(',')}${name ? `  ${oneLine(name)}` : ''}${removedAt ? `  (removed ${removedAt})` : ''}`;
 }
 
-function describeDelivery({ id, createdAt, topic, state, attempts }: Delivery): string {
-  return `${id}  ${createdAt}  ${topic.padEnd(15)}  ${state.padEnd(9)}  ${attempts.at(-1)?.problem ?? ''}`.trimEnd();
+function describeDelivery({ id, createdAt, topic, runId, suiteId, state, attempts }: Delivery): string {
+  return `${id}  ${createdAt}  ${topic.padEnd(15)}  ${runId ?? suiteId}  ${state.padEnd(9)}  ${attempts.at(-1)?.problem ?? ''}`.trimEnd();
 }
 
 function printSecret(command: Command, mutation: string, variables: object): Promise<void> {

@@ -1,9 +1,10 @@
-import { findBrowser } from '../../devices/browser/find-browser.js';
+import { chooseBrowser } from '../../devices/browser/find-browser.js';
 import { Refusal } from '../../domain/common/refusal.js';
 import type { Config } from '../../features/platform/config.js';
 
-export function requireBrowser({ browser: { executable } }: Config): string {
-  const found = findBrowser(executable);
+export function requireBrowser({ browser }: Config): string {
+  const { executable } = browser;
+  const found = chooseBrowser(browser);
   if (found) return found;
   throw new Refusal(
     'NOT_SET_UP',

@@ -19,6 +19,14 @@ export function wholeNumber(given: string): number {
   return Number(given);
 }
 
+/** The server judges whether a date is a real one. */
+export function expiry(given: string): string {
+  const [, count, unit] = /^(\d{1,5}) ?(d|h)(?:ays?|ours?)?$/.exec(given.trim().toLowerCase()) ?? [];
+  if (count) return new Date(Date.now() + Number(count) * (unit === 'd' ? 24 : 1) * 3_600_000).toISOString();
+  if (!/^\d{4}-\d\d-\d\d/.test(given)) throw new InvalidArgumentError('Write it as 90d, 12h or 2027-06-30.');
+  return given.includes('T') ? given : `${given}T00:00:00Z`;
+}
+
 export function parameterOption(): Option {
   return new Option('--param <name=value>', 'a value that steps name as {{name}}; may be repeated').argParser(
     (given: string, earlier: Parameter[] = []) => {
@@ -66,6 +74,26 @@ export function withPipelineOptions(command: Command): Command {
 export function pipelineFrom(options: PipelineOptions): Record<string, string | boolean | undefined> {
   const { executionModel, orchestratorModel, gateModel, everyStepToModel } = options;
   return { execution: executionModel, orchestrator: orchestratorModel, gate: gateModel, everyStepToModel };
+}
+
+export interface ParserOptions {
+  prompt?: string;
+  model?: string;
+  parserModel?: string;
+  parseAgain?: true;
+  asProse?: true;
+}
+
+export function withParserOptions(command: Command): Command {
+  return command
+    .option('--prompt <text>', 'a test in your own words, with no file')
+    .option('--parser-model <provider:name>', 'the model that reads prose, PDFs and videos')
+    .option('--as-prose', 'give that model also a named file that has structure, such as a change record')
+    .option('--parse-again', 'pay for a new reading of a source that has been read before');
+}
+
+export function makeSecretsOption(): Option {
+  return new Option('--make-secrets', 'store each likely password as a secret, and the case without it');
 }
 
 export type ReportOptions = Partial<Record<'reportDir' | 'junit' | 'ctrf', string>>;

@@ -1,18 +1,11 @@
 import type { Command } from 'commander';
+import { spellOutUnseen } from '../../domain/common/spell-out.js';
 
 let printed = false;
 
-/** Text from a test or a page must not be able to move the cursor, or repaint a verdict. The escapes are JSON's too. */
-function printable(text: string): string {
-  return text.replace(
-    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
-
-/** Progress and errors, on standard error. */
+/** Progress and errors, on standard error. Text from a test or a page cannot move the cursor, or repaint a verdict. */
 export function tell(text: string): void {
-  process.stderr.write(`${printable(text)}\n`);
+  process.stderr.write(`${spellOutUnseen(text)}\n`);
 }
 
 /** For long work: tells how many events are done, every few seconds. */
@@ -29,7 +22,7 @@ export function progress(verb: string): (events: number) => void {
 export function print(command: Command, document: object, lines: () => readonly string[]): void {
   const { json } = command.optsWithGlobals<{ json?: boolean }>();
   printed = true;
-  process.stdout.write(`${printable(json ? JSON.stringify(document, null, 2) : lines().join('\n'))}\n`);
+  process.stdout.write(`${spellOutUnseen(json ? JSON.stringify(document, null, 2) : lines().join('\n'))}\n`);
 }
 
 /** With `--json`, a command that has printed no result prints why. */

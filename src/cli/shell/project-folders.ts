@@ -11,7 +11,7 @@ export function folderRoleOf(path: string): FolderRole | undefined {
 }
 
 /** A folder and all above it, innermost first. */
-function upFrom(folder: string): string[] {
+export function upFrom(folder: string): string[] {
   return folder === dirname(folder) ? [folder] : [folder, ...upFrom(dirname(folder))];
 }
 

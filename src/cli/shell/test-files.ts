@@ -2,14 +2,53 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { TestCase } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
-import { Refusal } from '../../domain/common/refusal.js';
-import { isTestSource, NoTestFound, readSource, requireSourceSize } from '../../sources/read-source.js';
+import { isRefusal, Refusal, type RefusalCode } from '../../domain/common/refusal.js';
+import {
+  isTestSource,
+  NeedsModel,
+  NoTestFound,
+  readSource,
+  requireSourceSize,
+  type SourceContents,
+} from '../../sources/read-source.js';
+import { isLink, isVideo, requireVideoSize } from '../../sources/video/video-files.js';
 import { tell } from './output.js';
 import { folderRoleOf } from './project-folders.js';
+import type { WorkflowCase } from './workflow-cases.js';
+import { isWorkflowFile } from './workflow-paths.js';
 
 export interface TestFile {
   readonly path: string;
   readonly cases: readonly TestCase[];
+  readonly parseId?: string;
+  /** Of a prompt or a link, which have no place on the disk. */
+  readonly libraryPath?: string;
+  readonly workflow?: WorkflowCase['workflow'];
+}
+
+export type ParsedFile = TestFile & SourceContents;
+
+export interface Unread {
+  readonly source: string;
+  readonly reason: string;
+}
+
+/** Reads what has no structure. */
+export interface Parser {
+  /** It is to read also a file that has. */
+  readonly asProse: boolean;
+  /** What may be a test, and cannot be run. */
+  readonly unread: Unread[];
+  /** Throws `withoutModel` if there is none. */
+  file(path: string, withoutModel: Refusal): Promise<ParsedFile>;
+}
+
+/** A model that is missing, down or out of money says nothing against the other tests of a folder. */
+const NO_READING: readonly RefusalCode[] = ['NEEDS_MODEL', 'UNAVAILABLE', 'NOT_SET_UP', 'TOO_LARGE'];
+
+export function leaveUnread({ unread }: Parser, source: string, reason: string): void {
+  tell(`Not run: ${reason}`);
+  unread.push({ source, reason });
 }
 
 /** Marks a folder of reports, which look like tests and are not. */
@@ -27,17 +66,47 @@ function withoutQuotation(warning: string): string {
   return warning.replace(/^"(?:[^"\\]|\\.)*"/, 'This text').replace(/^The case ".*"/, 'This case');
 }
 
+async function sizeOf(path: string): Promise<number> {
+  const file = await stat(path).catch(unreadable(path));
+  if (file.isFile()) return file.size;
+  throw new Refusal('INVALID_INPUT', `${path} is not a file.`);
+}
+
+export async function requireVideoFile(path: string, limits: InputLimits): Promise<void> {
+  if (isLink(path) || !isVideo(path)) throw new Refusal('INVALID_INPUT', `${path} is not a video file.`);
+  requireVideoSize(path, await sizeOf(path), limits);
+}
+
+/** By its structure. */
 export async function readTestFile(
   path: string,
   limits: InputLimits,
   shown = withoutQuotation,
 ): ReturnType<typeof readSource> {
-  const file = await stat(path).catch(unreadable(path));
-  if (!file.isFile()) throw new Refusal('INVALID_INPUT', `${path} is not a file.`);
-  requireSourceSize(path, file.size, limits);
+  requireSourceSize(path, await sizeOf(path), limits);
   const contents = await readSource({ name: path, bytes: await readFile(path).catch(unreadable(path)) }, limits);
   for (const { place, message } of contents.warnings) tell(`${path}, ${place}: ${shown(message)}`);
   return contents;
+}
+
+/** A file or a link that was named: by its structure if that gives steps, and otherwise by a model. */
+export async function readTestSource(
+  path: string,
+  limits: InputLimits,
+  parser: Parser,
+  shown = withoutQuotation,
+): Promise<ParsedFile> {
+  if (isLink(path)) return parser.file(path, new NeedsModel('That link', 'a video'));
+  if (isVideo(path))
+    return requireVideoFile(path, limits).then(() => parser.file(path, new NeedsModel(path, 'a video')));
+  try {
+    if (!parser.asProse) return { path, ...(await readTestFile(path, limits, shown)) };
+    requireSourceSize(path, await sizeOf(path), limits);
+  } catch (error) {
+    if (error instanceof NeedsModel || error instanceof NoTestFound) return parser.file(path, error);
+    throw error;
+  }
+  return parser.file(path, new NeedsModel(path, 'prose'));
 }
 
 async function sourcesIn(folder: string): Promise<string[]> {
@@ -46,7 +115,7 @@ async function sourcesIn(folder: string): Promise<string[]> {
   const paths: string[] = [];
   for (const path of names.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => join(folder, name))) {
     if ((await stat(path).catch(unreadable(path))).isDirectory()) paths.push(...(await sourcesIn(path)));
-    else if (isTestSource(path) && !folderRoleOf(path)) paths.push(path);
+    else if ((isTestSource(path) || isVideo(path)) && !folderRoleOf(path)) paths.push(path);
   }
   return paths;
 }
@@ -56,27 +125,40 @@ async function readFolder(
   folder: string,
   limits: InputLimits,
   uploadsOf: (file: TestFile) => string[],
+  parser: Parser,
 ): Promise<TestFile[]> {
   const read = new Map<string, TestFile | Error>();
   for (const path of await sourcesIn(folder)) {
-    read.set(
-      resolve(path),
-      await readTestFile(path, limits).then(
-        ({ cases }) => ({ path, cases }),
-        (error: Error) => error,
-      ),
-    );
+    // Folders often hold recordings of earlier runs, and reading one is slow and dear.
+    if (isVideo(path)) read.set(path, new Refusal('NO_TEST_FOUND', `${path} is a video. Name it to run it.`));
+    else if (isWorkflowFile(path)) read.set(path, { path, cases: [] });
+    else
+      read.set(
+        path,
+        await readTestFile(path, limits).then(
+          ({ cases }) => ({ path, cases }),
+          (error: Error) => error,
+        ),
+      );
   }
   const uploads = new Set([...read.values()].flatMap((file) => (file instanceof Error ? [] : uploadsOf(file))));
   const files: TestFile[] = [];
-  for (const [path, file] of read) {
-    if (uploads.has(path)) continue;
-    if (file instanceof NoTestFound) tell(`Passed over: ${file.message}`);
-    else if (file instanceof Error) throw file;
-    else files.push(file);
+  const candidates = [...read].filter(([path]) => !uploads.has(resolve(path)));
+  // Before any model is paid.
+  for (const [, file] of candidates)
+    if (file instanceof Error && !isRefusal(file, 'NEEDS_MODEL') && !isRefusal(file, 'NO_TEST_FOUND')) throw file;
+  for (const [path, first] of candidates) {
+    const file = first instanceof NeedsModel ? await parser.file(path, first).catch((error: Error) => error) : first;
+    if (!(file instanceof Error)) files.push(file);
+    else if (file instanceof Refusal && NO_READING.includes(file.code)) leaveUnread(parser, path, file.message);
+    else if (isRefusal(file, 'NO_TEST_FOUND')) tell(`Passed over: ${file.message}`);
+    else throw file;
   }
-  if (files.length === 0) throw new Refusal('INVALID_INPUT', `${folder} holds no test.`);
-  return files;
+  if (files.length > 0) return files;
+  throw new Refusal(
+    'INVALID_INPUT',
+    `${folder} holds no test${parser.unread.length > 0 ? ' that could be read' : ''}.`,
+  );
 }
 
 /** `uploadsOf` gives the full paths of the files that a test uploads, which are not tests themselves. */
@@ -84,14 +166,24 @@ export async function readTestFiles(
   paths: readonly string[],
   limits: InputLimits,
   uploadsOf: (file: TestFile) => string[],
+  parser: Parser,
 ): Promise<TestFile[]> {
   const files: TestFile[] = [];
   for (const path of paths) {
-    if ((await stat(path).catch(unreadable(path))).isDirectory())
-      files.push(...(await readFolder(path, limits, uploadsOf)));
-    else if (!folderRoleOf(path)) files.push({ path, cases: (await readTestFile(path, limits)).cases });
+    if (!isLink(path) && (await stat(path).catch(unreadable(path))).isDirectory())
+      files.push(...(await readFolder(path, limits, uploadsOf, parser)));
+    else if (isWorkflowFile(path)) files.push({ path, cases: [] });
+    else if (!folderRoleOf(path)) files.push(await readTestSource(path, limits, parser));
   }
-  return [...new Map(files.map((file) => [resolve(file.path), file])).values()];
+  const distinct = [...new Map(files.map((file) => [resolve(file.path), file])).values()];
+  // The tests that a workflow's files stand for are found once all of those are known.
+  const ofWorkflows = distinct.map(({ path }) => path).filter(isWorkflowFile);
+  if (ofWorkflows.length === 0) return distinct;
+  const { workflowCasesIn } = await import('./workflow-cases.js');
+  return [
+    ...distinct.filter(({ path }) => !ofWorkflows.includes(path)),
+    ...(await workflowCasesIn(ofWorkflows, limits)),
+  ];
 }
 
 /** A test may upload only what is kept in its own folder or below, so running one cannot send off any other file. */

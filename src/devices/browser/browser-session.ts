@@ -8,9 +8,11 @@ import {
   type Observed,
   type Purpose,
   type ScreenSettings,
+  type Screenshot,
 } from '../../domain/devices/device.js';
 import type { ActionOutcome, ActionProblem, CheckOutcome, Located } from '../../domain/devices/outcomes.js';
 import type { Target } from '../../domain/devices/target.js';
+import { ActionFailed } from '../action-failed.js';
 import { OrderGuard } from '../order-guard.js';
 import type { SecretKeeper } from '../secret-keeper.js';
 import { isWebAddress } from './addresses.js';
@@ -19,7 +21,7 @@ import { decide } from './checking.js';
 import { answerBy } from './dialog-buttons.js';
 import { locate } from './locating.js';
 import { captureMasked } from './masking.js';
-import { ActionFailed, Blocked, PageChanged } from './obstacles.js';
+import { Blocked, PageChanged } from './obstacles.js';
 import { PageLink } from './page-link.js';
 import { PAGE_SCRIPT } from './page-script.js';
 import { type Effect, perform } from './performing.js';
@@ -68,6 +70,10 @@ export class BrowserSession implements DeviceSession {
 
   check(check: Check, signal: AbortSignal): Promise<Observed<CheckOutcome>> {
     return this.keeper.scrubbed(this.examine(check, signal));
+  }
+
+  glance(): Promise<Screenshot | null> {
+    return captureMasked(new PageLink(this.tabs, this.screen, null), this.keeper);
   }
 
   /** The keyboard and mouse are the context's own, so whatever is held goes with it, as do its downloads. */
@@ -135,7 +141,7 @@ export class BrowserSession implements DeviceSession {
 
   private async observed<Outcome>(link: PageLink, outcome: Outcome): Promise<Observed<Outcome>> {
     // A stopped run still gets its last frame.
-    const screenshot = link.hung ? null : await captureMasked(new PageLink(this.tabs, this.screen, null), this.keeper);
+    const screenshot = link.hung ? null : await this.glance();
     return { outcome, screenshot, url: this.address };
   }
 }

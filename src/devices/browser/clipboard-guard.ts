@@ -1,7 +1,7 @@
 import type { Action } from '../../domain/devices/action.js';
+import { ActionFailed } from '../action-failed.js';
 import type { SecretKeeper } from '../secret-keeper.js';
 import { selectionHere } from './in-world.js';
-import { ActionFailed } from './obstacles.js';
 import type { PageLink } from './page-link.js';
 import { PrivateWorld, processRoots } from './private-world.js';
 import { wrongOrigin } from './secret-typing.js';

@@ -53,3 +53,14 @@ export function findBrowser(executable?: string): string | null {
   if (executable) return [resolve(executable), ...onPath(executable)].find(isProgram) ?? null;
   return usualPlaces().find(isProgram) ?? playwrightsOwn().find(isProgram) ?? null;
 }
+
+/** Chromium without its windows and toolbars, which opens a session three times as fast. */
+function findHeadlessShell(): string | null {
+  return ['chromium-headless-shell', 'chrome-headless-shell'].flatMap(onPath).find(isProgram) ?? null;
+}
+
+/** The headless shell has no window to show, and no profile in which to trust an authority. */
+export function chooseBrowser(wanted: { executable?: string; headed?: boolean; caFile?: string }): string | null {
+  const { executable, headed, caFile } = wanted;
+  return (executable || headed || caFile ? null : findHeadlessShell()) ?? findBrowser(executable);
+}

@@ -25,7 +25,8 @@ export async function installBrowser(): Promise<void> {
   try {
     if (root && (await isDebian())) {
       await run('apt-get', 'update');
-      await run('apt-get', 'install', '--yes', '--no-install-recommends', 'chromium', 'fonts-liberation');
+      const packages = ['chromium', 'chromium-headless-shell', 'fonts-liberation'];
+      await run('apt-get', 'install', '--yes', '--no-install-recommends', ...packages);
     } else {
       const installer = join(dirname(createRequire(import.meta.url).resolve('playwright-core/package.json')), 'cli.js');
       await run(process.execPath, installer, 'install', '--no-shell', ...(root ? ['--with-deps'] : []), 'chromium');

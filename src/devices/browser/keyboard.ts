@@ -1,5 +1,5 @@
 import { messageOf } from '../../domain/common/refusal.js';
-import { ActionFailed } from './obstacles.js';
+import { ActionFailed } from '../action-failed.js';
 import type { PageLink } from './page-link.js';
 
 /** Of a longer text only the end is typed key by key; the rest goes in as a paste would. */

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser, BrowserType, LaunchOptions } from 'playwright-core';
 import { messageOf, Refusal } from '../../domain/common/refusal.js';
-import { findBrowser } from './find-browser.js';
+import { chooseBrowser } from './find-browser.js';
 
 export interface BrowserOptions {
   readonly executable?: string;
@@ -77,7 +77,7 @@ async function launchTrusting(chromium: BrowserType, options: LaunchOptions, aut
 }
 
 function executableOf(settings: BrowserOptions): string {
-  const executablePath = findBrowser(settings.executable);
+  const executablePath = chooseBrowser(settings);
   if (!executablePath) {
     const cause = settings.executable ? `There is no browser at ${settings.executable}.` : 'No browser was found.';
     throw new Refusal('NOT_SET_UP', `${cause} Install Chrome, Edge or Chromium, or set TESTIMONY_BROWSER to its path.`);

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { DeviceLost, type Screenshot } from '../../domain/devices/device.js';
+import { decode, encode, maskAreas } from '../pixels.js';
 import type { SecretKeeper } from '../secret-keeper.js';
-import { afterNextPaint, type Box, vanishedText, watchChanges } from './in-world.js';
+import { afterNextPaint, vanishedText, watchChanges } from './in-world.js';
 import type { PageLink } from './page-link.js';
 import { processRoots, releaseObjects } from './private-world.js';
 import { captureScreen } from './screenshot.js';
@@ -10,36 +11,6 @@ import { type Survey, surveyScreen } from './secret-survey.js';
 
 const ATTEMPTS = 4;
 const PAINT_MS = 100;
-/** Accents, italics and smoothing reach past a text's own box. */
-const MARGIN = 3;
-const MASK_COLOUR = Buffer.from([0x4a, 0x14, 0x8c]);
-
-function onScreen(boxes: readonly Box[], { width, height }: { width: number; height: number }): Box[] {
-  return boxes
-    .filter(([, , wide, high]) => wide > 0 && high > 0)
-    .map(([x, y, wide, high]): Box => {
-      const [left, top] = [Math.max(Math.floor(x - MARGIN), 0), Math.max(Math.floor(y - MARGIN), 0)];
-      const [right, bottom] = [Math.ceil(x + wide + MARGIN), Math.ceil(y + high + MARGIN)];
-      return [left, top, Math.min(right, width) - left, Math.min(bottom, height) - top];
-    })
-    .filter(([, , wide, high]) => wide > 0 && high > 0);
-}
-
-async function painted(screenshot: Screenshot, boxes: readonly Box[]): Promise<Screenshot> {
-  if (boxes.length === 0) return screenshot;
-  const { default: sharp } = await import('sharp');
-  const { width, height } = screenshot;
-  const pixels = await sharp(screenshot.png).removeAlpha().raw().toBuffer();
-  for (const [left, top, wide, high] of boxes) {
-    for (let row = top; row < top + high; row += 1) {
-      pixels.fill(MASK_COLOUR, (row * width + left) * 3, (row * width + left + wide) * 3);
-    }
-  }
-  const png = await sharp(pixels, { raw: { width, height, channels: 3 } })
-    .png({ compressionLevel: 1 })
-    .toBuffer();
-  return { png, width, height };
-}
 
 /** Null where the secrets were not in the same places before and after the capture. */
 async function attempt(link: PageLink, keeper: SecretKeeper): Promise<Screenshot | null> {
@@ -62,9 +33,10 @@ async function attempt(link: PageLink, keeper: SecretKeeper): Promise<Screenshot
     const after = await survey();
     const vanished = await link.bounded(() => Promise.all(before.worlds.map((world) => world.call(vanishedText))));
     if (!screenshot || before.isUnmaskable || after.isUnmaskable) return null;
-    const boxes = onScreen(after.boxes, screenshot);
-    const isSteady = isDeepStrictEqual(onScreen(before.boxes, screenshot), boxes);
-    return isSteady && keeper.onScreen.find(vanished.join('\n')).length === 0 ? await painted(screenshot, boxes) : null;
+    const boxes = maskAreas(after.boxes, screenshot);
+    const isSteady = isDeepStrictEqual(maskAreas(before.boxes, screenshot), boxes);
+    if (!isSteady || keeper.onScreen.find(vanished.join('\n')).length > 0) return null;
+    return boxes.length > 0 ? await encode(await decode(screenshot.png), boxes) : screenshot;
   } finally {
     releaseObjects(roots);
   }

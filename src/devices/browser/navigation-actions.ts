@@ -1,6 +1,6 @@
 import { messageOf } from '../../domain/common/refusal.js';
+import { ActionFailed } from '../action-failed.js';
 import { isWebAddress, onlyWebMessage, unreachableMessage } from './addresses.js';
-import { ActionFailed } from './obstacles.js';
 import type { PageLink } from './page-link.js';
 import type { ActionOf } from './pointer-actions.js';
 import { NAVIGATION_MS } from './settling.js';

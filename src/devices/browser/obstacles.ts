@@ -1,5 +1,3 @@
-import type { ActionProblem } from '../../domain/devices/outcomes.js';
-
 /** The page cannot be reached just now, through no fault of the step. */
 export class Blocked extends Error {
   constructor(
@@ -12,16 +10,6 @@ export class Blocked extends Error {
 
 /** The document or frame that was being asked has been replaced. Looking again is the cure. */
 export class PageChanged extends Error {}
-
-/** Ends an action with a problem. */
-export class ActionFailed extends Error {
-  constructor(
-    override readonly cause: ActionProblem['cause'],
-    message: string,
-  ) {
-    super(message);
-  }
-}
 
 export function sentence(words: string): string {
   return `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;

@@ -1,5 +1,6 @@
 import type { ActionOrder } from '../../domain/devices/device.js';
 import type { Point } from '../../domain/devices/target.js';
+import { ActionFailed } from '../action-failed.js';
 import { unreachableMessage } from './addresses.js';
 import { guardClipboard } from './clipboard-guard.js';
 import { answerBy } from './dialog-buttons.js';
@@ -8,11 +9,10 @@ import { chooseAt } from './frames.js';
 import { pressKeys } from './keyboard.js';
 import { spotOf } from './locating.js';
 import { answerDialog, goThroughHistory, open, reload } from './navigation-actions.js';
-import { ActionFailed } from './obstacles.js';
 import type { PageLink } from './page-link.js';
 import { type ActionOf, PLAIN_CLICK, type Pointer } from './pointer-actions.js';
 import type { SecretTyping } from './secret-typing.js';
-import { awaitReaction, awaitRest } from './settling.js';
+import { awaitReaction, awaitRest, awaitStillness } from './settling.js';
 import { saveSignIn, useSignIn } from './sign-ins.js';
 
 /** These leave the page as it is, so a check after them still waits for the action before. */
@@ -128,6 +128,7 @@ export async function perform(
     tabs.stopLoading();
     throw new ActionFailed('unreachable', 'The next page did not answer in time.');
   }
+  if (order.still) await awaitStillness(link);
   if (tabs.refused) throw new ActionFailed('unsupported', tabs.refused);
   const { failure } = traffic;
   if (failure && failure.at >= traffic.actedAt) {

@@ -1,4 +1,4 @@
-import { ActionFailed } from './obstacles.js';
+import { ActionFailed } from '../action-failed.js';
 
 const EXAMPLES: Record<string, string> = {
   date: '2027-03-15',

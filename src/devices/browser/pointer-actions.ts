@@ -1,10 +1,11 @@
 import type { Action } from '../../domain/devices/action.js';
 import type { Purpose } from '../../domain/devices/device.js';
 import type { Point, Target } from '../../domain/devices/target.js';
+import { ActionFailed } from '../action-failed.js';
 import { isWebAddress, onlyWebMessage } from './addresses.js';
 import { holding } from './keyboard.js';
 import { type Spot, spotOf } from './locating.js';
-import { ActionFailed, nullIfChanged, sentence } from './obstacles.js';
+import { nullIfChanged, sentence } from './obstacles.js';
 import type { PageLink } from './page-link.js';
 
 export type ActionOf<Kind extends Action['kind']> = Extract<Action, { kind: Kind }>;

@@ -1,9 +1,9 @@
 import type { SecretGrant } from '../../domain/devices/device.js';
 import { SECRET_PLACEHOLDER, secretsNamedIn } from '../../domain/wording/placeholders.js';
+import { ActionFailed } from '../action-failed.js';
 import type { SecretKeeper } from '../secret-keeper.js';
 import { beginTyping, typeHere } from './in-world.js';
 import { KEYED_CHARACTERS, type Pace } from './keyboard.js';
-import { ActionFailed } from './obstacles.js';
 import type { PageLink } from './page-link.js';
 import { PrivateWorld, processRoots } from './private-world.js';
 
@@ -14,7 +14,7 @@ export function wrongOrigin(name: string, origins: readonly string[], origin: st
   const here = origin === 'null' ? 'a page with no origin' : origin;
   const message =
     origins.length === 0
-      ? `The secret ${name} may not go to ${here}: the run has no base URL. Give one, or set the secret with --origin.`
+      ? `The secret ${name} may not go to ${here}: it is for desktop programs, or the run has no base URL. Give one, or set the secret with --origin.`
       : `The secret ${name} may go only to ${origins.join(', ')}, and not to ${here}.`;
   return new ActionFailed('unsupported', message);
 }

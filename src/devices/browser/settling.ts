@@ -10,6 +10,7 @@ const QUIET_MS = 200;
 /** Timers up to this long may be a debounce or a redirect; for an absence, longer ones are waited out too. */
 const SHORT_TIMER_MS = 1000;
 const LONG_TIMER_MS = 3000;
+const PUSH_AWAITED = 'an answer may yet be pushed to the page';
 
 /** Why what the page shows cannot be trusted yet. Unless it is `firm`, it is given up on when time runs out. */
 export interface Unrest {
@@ -38,6 +39,12 @@ function requestUnrest(link: PageLink, isFirm: (flight: Flight) => boolean): Unr
   return { reason: 'a request has not been answered', firm };
 }
 
+/** Many messages are never answered, so one is waited for no longer than a timer is. */
+function awaitsPush(link: PageLink): boolean {
+  const { pushes, actedAt } = link.tabs.traffic;
+  return link.sinceActionMs < LONG_TIMER_MS && pushes.isAwaited(link.page, actedAt);
+}
+
 /** Why something that is there may be left over from before the last action. `fresh`: that action brought it about. */
 export async function staleness(link: PageLink, fresh: boolean): Promise<Unrest | null> {
   const { actedAt, loadedAt } = link.tabs.traffic;
@@ -46,6 +53,7 @@ export async function staleness(link: PageLink, fresh: boolean): Promise<Unrest 
     requestUnrest(link, (flight) => flight.startedAt >= actedAt && (flight.writes || loadedAt < actedAt));
   const before = requests();
   if (before) return before;
+  if (!fresh && awaitsPush(link)) return { reason: PUSH_AWAITED, firm: false };
   for (const frame of link.page.frames().length > 1
     ? (await shownFrames(link, null)).map((shown) => shown.frame)
     : [link.page.mainFrame()]) {
@@ -72,6 +80,7 @@ export async function unrest(link: PageLink): Promise<Unrest | null> {
     when(activity.animating || (activity.timerMs ?? Infinity) <= LONG_TIMER_MS, 'the page has more to do', false);
   }
   when(await link.ask(link.page.mainFrame(), 'isBlank'), 'the page is blank', true);
+  when(awaitsPush(link), PUSH_AWAITED, false);
   when(link.sinceActionMs < QUIET_MS, 'the last action has only just ended', false);
   found.push(link.tabs.navigating ? NAVIGATING : requestUnrest(link, () => true));
   return found.find((one) => one?.firm) ?? found.find(Boolean) ?? null;
@@ -96,6 +105,19 @@ export async function awaitRest(link: PageLink): Promise<{ unsettled?: true }> {
   };
   await link.unlessInterrupted(link.poll(atRest));
   return unsettled ? { unsettled } : {};
+}
+
+/** Waits a little for transitions, short timers and requests, so that the same action leaves the same picture each time. */
+export async function awaitStillness(link: PageLink): Promise<void> {
+  const isStill = async (): Promise<true | null> => {
+    link.assertFree();
+    const [{ animating }, stale] = await Promise.all([
+      link.ask(link.page.mainFrame(), 'pageActivity', link.sinceActionMs),
+      staleness(link, false),
+    ]);
+    return (!animating && !stale) || null;
+  };
+  await link.unlessInterrupted(link.poll(isStill, REACTION_MS));
 }
 
 /** Waits for what an action set off: a new page in full, its requests for a moment. False where no page came in time. */

@@ -1,8 +1,8 @@
 import type { BrowserContext } from 'playwright-core';
 import type { SignInOrder } from '../../domain/devices/device.js';
+import { ActionFailed } from '../action-failed.js';
 import type { SecretKeeper } from '../secret-keeper.js';
 import { open } from './navigation-actions.js';
-import { ActionFailed } from './obstacles.js';
 import type { PageLink } from './page-link.js';
 import { staleness } from './settling.js';
 

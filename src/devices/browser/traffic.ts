@@ -1,4 +1,5 @@
 import type { BrowserContext, Page, Request } from 'playwright-core';
+import { isWrite, Pushes } from './pushes.js';
 
 const AWAITED = new Set(['document', 'xhr', 'fetch', 'script', 'stylesheet']);
 const LISTENING =
@@ -38,8 +39,10 @@ export class Traffic {
   actedAt = 0;
   loadedAt = 0;
   endedAt = 0;
+  readonly pushes: Pushes;
 
   constructor(context: BrowserContext) {
+    this.pushes = new Pushes(context);
     context.on('request', (request) => this.start(request));
     context.on('requestfinished', (request) => this.end(request));
     context.on('requestfailed', (request) => {
@@ -87,7 +90,7 @@ export class Traffic {
     const now = performance.now();
     const endpoint = endpointOf(request);
     const document = request.isNavigationRequest();
-    const writes = !/GET|HEAD|OPTIONS/.test(request.method());
+    const writes = isWrite(request);
     // Asked again the moment that it was answered, with no action to prompt it.
     const renewed = this.lastSlow?.endpoint === endpoint && now - this.lastSlow.endedAt < 100;
     if (renewed && !writes && now - this.actedAt > 500) this.longPolls.add(endpoint);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '../common/refusal.js';
-import { type Permission, type Role, rolesThatMay } from './roles.js';
+import { type Permission, PERMISSIONS, type Role, rolesThatMay } from './roles.js';
 
 export const MemberKind = z.enum(['PERSON', 'SERVICE']);
 export type MemberKind = z.infer<typeof MemberKind>;
@@ -32,15 +32,25 @@ function either(roles: readonly Role[]): string {
   return roles.join(' or ').toLowerCase();
 }
 
-export function authorize({ roles, kind, inFirstWorkspace }: Principal, permission: Permission): void {
+function objectionTo({ roles, kind, inFirstWorkspace }: Principal, permission: Permission): string | null {
   const allowed = rolesThatMay(permission);
   if (!roles.some((role) => allowed.includes(role))) {
-    throw new Refusal('FORBIDDEN', `The ${either(roles)} role may not ${permission}. That takes ${either(allowed)}.`);
+    return `The ${either(roles)} role may not ${permission}. That takes ${either(allowed)}.`;
   }
   if (permission.endsWith('the deployment') && !inFirstWorkspace) {
-    throw new Refusal('FORBIDDEN', `Only an ${either(allowed)} of the first workspace may ${permission}.`);
+    return `Only an ${either(allowed)} of the first workspace may ${permission}.`;
   }
   if (kind === 'SERVICE' && (permission === 'sign off runs' || permission === 'answer the agent')) {
-    throw new Refusal('FORBIDDEN', `Only a person may ${permission}, and this token belongs to a service.`);
+    return `Only a person may ${permission}, and this token belongs to a service.`;
   }
+  return null;
+}
+
+export function authorize(principal: Principal, permission: Permission): void {
+  const objection = objectionTo(principal, permission);
+  if (objection) throw new Refusal('FORBIDDEN', objection);
+}
+
+export function permissionsOf(principal: Principal): Permission[] {
+  return PERMISSIONS.filter((permission) => !objectionTo(principal, permission));
 }

@@ -23,6 +23,8 @@ const HOLDERS = {
 
 export type Permission = keyof typeof HOLDERS;
 
+export const PERMISSIONS = Object.keys(HOLDERS) as Permission[];
+
 export function rolesThatMay(permission: Permission): readonly Role[] {
   return HOLDERS[permission];
 }

@@ -18,6 +18,8 @@ export const TestCase = z.object({
   title: z.string().min(1),
   description: z.string().nullable(),
   tags: z.array(z.string()),
+  /** Steps that set the scene, as a Gherkin Background does. Absent when there are none. */
+  background: z.array(CaseStep).optional(),
   preconditions: z.array(z.string()),
   steps: z.array(CaseStep),
   postconditions: z.array(z.string()),
@@ -27,3 +29,17 @@ export const TestCase = z.object({
   failCriteria: z.array(z.string()),
 });
 export type TestCase = z.infer<typeof TestCase>;
+
+/** All its wording. */
+export function textsOf(testCase: TestCase): string[] {
+  const { title, description, background = [], preconditions, steps, postconditions } = testCase;
+  const ofSteps = [...background, ...steps].flatMap(({ action, expected, data }) => [action, expected, data]);
+  const conditions = [...preconditions, ...postconditions, ...testCase.passCriteria, ...testCase.failCriteria];
+  return [title, description, ...ofSteps, ...conditions].filter((text) => text !== null);
+}
+
+export function rewordCase(testCase: TestCase, reword: (text: string) => string): TestCase {
+  return JSON.parse(JSON.stringify(testCase), (key, value: unknown) =>
+    typeof value === 'string' && key !== 'place' ? reword(value) : value,
+  ) as TestCase;
+}

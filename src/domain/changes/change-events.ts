@@ -16,6 +16,8 @@ export const CHANGE_EVENTS = {
   ChangeDefined: z.object({ reference: z.string(), before: ChangeDefinition, after: ChangeDefinition }),
   /** The run is about to be started for the change, or linked to it. Its own stream says whether it was. */
   RunAnnounced: z.object({ reference: z.string(), runId: z.string() }),
+  /** A suite is about to run these for the change. They are required from now on, whether or not it gets to them. */
+  CasesAnnounced: z.object({ reference: z.string(), cases: z.array(RequiredCase) }),
 };
 export type ChangeEvent = EventOf<typeof CHANGE_EVENTS>;
 

@@ -8,6 +8,8 @@ export interface Change {
   /** Cases that it once named, and no longer does. */
   readonly dropped: readonly RequiredCase[];
   readonly announced: readonly string[];
+  /** Cases of the suites that were started for it. */
+  readonly inSuites: readonly RequiredCase[];
 }
 
 export const change: Aggregate<Change, ChangeEvent> = {
@@ -16,10 +18,12 @@ export const change: Aggregate<Change, ChangeEvent> = {
     definition: { title: null, cases: [], build: null, environment: null },
     dropped: [],
     announced: [],
+    inSuites: [],
   },
   evolve(state, { type, data }) {
     const reference = state.reference ?? data.reference;
     if (type === 'RunAnnounced') return { ...state, reference, announced: [...state.announced, data.runId] };
+    if (type === 'CasesAnnounced') return { ...state, reference, inSuites: [...state.inSuites, ...data.cases] };
     const named = new Set(data.after.cases.map(({ id }) => id));
     const dropped = [...state.dropped, ...data.before.cases].filter(({ id }) => !named.has(id));
     return { ...state, reference, definition: data.after, dropped };
@@ -28,6 +32,12 @@ export const change: Aggregate<Change, ChangeEvent> = {
 
 export function announce({ announced }: Change, reference: string, runId: string): ChangeEvent[] {
   return announced.includes(runId) ? [] : [{ type: 'RunAnnounced', data: { reference, runId } }];
+}
+
+export function announceCases({ inSuites }: Change, reference: string, given: readonly RequiredCase[]): ChangeEvent[] {
+  const known = new Set(inSuites.map(({ id }) => id));
+  const cases = given.filter(({ id }) => !known.has(id) && known.add(id)).map(({ id, title }) => ({ id, title }));
+  return cases.length > 0 ? [{ type: 'CasesAnnounced', data: { reference, cases } }] : [];
 }
 
 export function define(known: Change, reference: string, changed: Partial<ChangeDefinition>): ChangeEvent[] {

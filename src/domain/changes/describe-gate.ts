@@ -3,6 +3,12 @@ import type { Change } from './change.js';
 import type { Gate, GateCase, Notice } from './gate.js';
 import { sameLabel } from './labels.js';
 
+const UNOBSERVED = {
+  REPORTED: 'was only reported',
+  SWEEP: 'is part of a sweep',
+  OBSERVED: 'had its data from a file and no step on a screen',
+};
+
 export function describeCase({ title, standing, run }: GateCase, { build, environment }: Gate): string {
   const where = `${build === null ? '' : ` on build ${build}`}${environment === null ? '' : ` in ${environment}`}`;
   const latest = `The latest run of "${title}"${where}, ${run?.id},`;
@@ -53,7 +59,7 @@ function describeNotice({ kind, runId, caseId }: Notice, run: RunSummary, gate: 
     case 'OTHER_RUN_UNFINISHED':
       return `${subject} has not ended.`;
     case 'NOT_OBSERVED':
-      return `${subject} ${origin === 'REPORTED' ? 'was only reported' : 'is part of a sweep'}, and does not count.`;
+      return `${subject} ${UNOBSERVED[origin]}, and does not count.`;
   }
 }
 

@@ -57,6 +57,11 @@ export interface Gate extends GateQuestion {
   readonly runs: readonly RunSummary[];
 }
 
+/** A workflow's test that has its data from a file, and no step on a screen, has not met the application. */
+function sawApplication({ origin, workflow }: RunSummary['setup']): boolean {
+  return origin === 'OBSERVED' && (workflow?.data !== 'RECORDED' || workflow.usesDevice);
+}
+
 /** By its first run: running an old build again does not make it new. */
 function newestBuild(runs: readonly RunSummary[]): string | null {
   const builds = new Map<string, string>();
@@ -84,7 +89,7 @@ function noticesOn(run: RunSummary, decides: boolean, reference: string): Notice
     LATE_LINK: run.links.some(({ change }) => sameLabel(change, reference)),
     PASSED_WITH_CAVEATS: decides && run.status === 'WARN',
     OTHER_RUN_UNFINISHED: !decides && !run.endedAt,
-    NOT_OBSERVED: run.setup.origin !== 'OBSERVED',
+    NOT_OBSERVED: !sawApplication(run.setup),
   };
   const kinds = (Object.keys(holds) as (keyof typeof holds)[]).filter((kind) => holds[kind]);
   return kinds.map((kind) => ({ kind, runId: run.id, caseId: run.setup.case.id }));
@@ -92,7 +97,7 @@ function noticesOn(run: RunSummary, decides: boolean, reference: string): Notice
 
 /** `found` has, by id, each announced run that exists. Signed statements repeat this, so old bundles depend on it. */
 export function decideGate(known: Change, found: ReadonlyMap<string, RunSummary>, asked: GateQuestion): Gate {
-  const { definition, announced, dropped } = known;
+  const { definition, announced, dropped, inSuites } = known;
   const { reference, independentReview } = asked;
   const runs = announced
     .flatMap((id) => found.get(id) ?? [])
@@ -102,7 +107,7 @@ export function decideGate(known: Change, found: ReadonlyMap<string, RunSummary>
   const build = namedBuild ?? newestBuild(runs);
   const environment = asked.environment ?? definition.environment;
 
-  const required = new Map(definition.cases.map(({ id, title }) => [id, title]));
+  const required = new Map([...definition.cases, ...inSuites].map(({ id, title }) => [id, title]));
   const latest = new Map<string, RunSummary>();
   for (const run of runs) {
     const { setup } = run;
@@ -111,7 +116,7 @@ export function decideGate(known: Change, found: ReadonlyMap<string, RunSummary>
     // A run that names no build may be of a newer one, unless the build is given.
     const mayBeOfBuild = sameLabel(setup.build, build) || (namedBuild === null && setup.build === null);
     const isThere = environment === null || sameLabel(setup.environment, environment);
-    if (setup.origin === 'OBSERVED' && mayBeOfBuild && isThere) latest.set(setup.case.id, run);
+    if (sawApplication(setup) && mayBeOfBuild && isThere) latest.set(setup.case.id, run);
   }
   const cases = [...required].map(([id, title]) => {
     const run = latest.get(id) ?? null;

@@ -4,9 +4,13 @@ const MB = 1024 * KB;
 export const DEFAULT_INPUT_LIMITS = {
   documentBytes: 50 * MB,
   unpackedBytes: 500 * MB,
+  videoBytes: 2048 * MB,
+  videoSeconds: 7_200,
+  videoFrames: 3_000,
   transcriptBytes: 250 * MB,
   casesPerFile: 10_000,
   stepsPerCase: 1_000,
+  testsPerSuite: 10_000,
   screenshotBytes: 25 * MB,
   screenshotSide: 8_192,
   requestBytes: 2 * MB,

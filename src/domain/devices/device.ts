@@ -3,7 +3,11 @@ import type { KnownSecret } from '../secrets/known-secret.js';
 import type { Action, ActionKind } from './action.js';
 import type { Check } from './check.js';
 import type { ActionOutcome, CheckOutcome, Located } from './outcomes.js';
+import type { Size } from './scale.js';
 import type { Target } from './target.js';
+
+export const DeviceKind = z.enum(['browser', 'desktop']);
+export type DeviceKind = z.infer<typeof DeviceKind>;
 
 /** What a run fixes about its screen. It is recorded, so it holds no proxy password or path of a machine. */
 export const ScreenSettings = z.object({
@@ -33,6 +37,8 @@ export interface Observed<Outcome> {
 /** A value to put in place of its placeholder, if the focused frame has one of these origins. */
 export interface SecretGrant extends KnownSecret {
   readonly origins: readonly string[];
+  /** On a desktop, the foreground program must be one of these instead. */
+  readonly programs?: readonly string[];
 }
 
 export interface SignInOrder {
@@ -53,6 +59,8 @@ export interface ActionOrder {
   readonly action: Action;
   /** The contents of the file that an `upload` names. */
   readonly file?: Uint8Array;
+  /** A model may be shown the screen after it, and a later run compared with that, so it is to be a still one. */
+  readonly still?: boolean;
   readonly secrets?: readonly SecretGrant[];
   readonly signIn?: SignInOrder;
 }
@@ -76,6 +84,11 @@ export interface DeviceSession {
   locate(target: Target, purpose: Purpose, signal: AbortSignal): Promise<Observed<Located>>;
   perform(order: ActionOrder, signal: AbortSignal): Promise<Observed<ActionOutcome>>;
   check(check: Check, signal: AbortSignal): Promise<Observed<CheckOutcome>>;
+  /**
+   * The screen as it is now, masked like any other, for someone who watches. It waits for nothing and changes nothing.
+   * In a session that knows no secret, it may be called while another call is under way.
+   */
+  glance(): Promise<Screenshot | null>;
   close(): Promise<void>;
 }
 
@@ -85,5 +98,7 @@ export interface Device {
    * or that an order has brought. Throws a `Refusal` when the device is not set up.
    */
   open(screen: ScreenSettings, hidden?: readonly KnownSecret[]): Promise<DeviceSession>;
+  /** Of a device with a screen of its own: its size, if it can be captured. It takes no control of it. */
+  measure?(): Promise<Size>;
   close(): Promise<void>;
 }

@@ -26,6 +26,9 @@ export const ActionProblem = z.object({
 });
 export type ActionProblem = z.infer<typeof ActionProblem>;
 
+export const DesktopSystem = z.enum(['windows', 'macos', 'linux']);
+export type DesktopSystem = z.infer<typeof DesktopSystem>;
+
 export const ActionOutcome = z.object({
   /** Null when the action completed. */
   problem: ActionProblem.nullable(),
@@ -39,6 +42,8 @@ export const ActionOutcome = z.object({
   unsettled: z.literal(true).optional(),
   /** The secrets whose values were typed. */
   injected: z.array(z.string()).optional(),
+  /** From a desktop. Screens that differ by no more than a blinking caret have the same `scene`. */
+  desktop: z.object({ system: DesktopSystem, scene: z.number().int() }).optional(),
 });
 export type ActionOutcome = z.infer<typeof ActionOutcome>;
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Aggregate } from '../log/aggregate.js';
 import { type EventOf, type Recorded, Sha256, type StreamRef } from '../log/event.js';
+import { KeptSource } from '../parses/parse-events.js';
 
 const Count = z.number().int().nonnegative();
 const Instant = z.iso.datetime({ precision: 3 });
@@ -44,6 +45,8 @@ export const BundlePlan = z.object({
   /** Of a period: the leaves, from `start` to before `end`, whose envelopes are given. */
   span: z.object({ start: Count, end: Count }).nullable(),
   withheld: Withheld,
+  /** If they were asked for: the files and videos that the cases were read from. */
+  sources: z.array(KeptSource).optional(),
 });
 export type BundlePlan = z.infer<typeof BundlePlan>;
 

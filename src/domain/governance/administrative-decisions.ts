@@ -1,6 +1,8 @@
+import { FILE_NAMES } from '../evidence/download-events.js';
 import type { Connection } from '../settings/settings-events.js';
 import { ACCESS_TELLERS } from './access-decisions.js';
 import { changing, stating, type State, type Tellers } from './decisions.js';
+import { WORKER_TELLERS } from './worker-decisions.js';
 
 /** Where the vault keeps a value is not the reader's business. */
 function shown(connection: Connection | null): State {
@@ -12,6 +14,7 @@ function shown(connection: Connection | null): State {
 /** Each names the fields that it shows, or passes on settings: no token's hash or vault reference gets through. */
 export const ADMINISTRATIVE_TELLERS: Tellers = {
   ...ACCESS_TELLERS,
+  ...WORKER_TELLERS,
 
   ConnectionChanged({ data: { before, after } }) {
     const act = before ? (after ? 'Changed' : 'Removed') : 'Added';
@@ -35,6 +38,8 @@ export const ADMINISTRATIVE_TELLERS: Tellers = {
   WebhookRemoved: ({ data }) => changing('SETTINGS', data.webhookId, 'Removed a webhook.', null),
   PriceChanged: ({ data: { connection, model, before, after } }) =>
     stating('SETTINGS', `Changed the price of ${connection}:${model}.`, { before, after }),
+  SweepApproved: ({ data: { models, notes } }) =>
+    stating('SETTINGS', `Approved the models that a sweep recommends. ${notes ?? ''}`.trim(), { after: models }),
   KnowledgeSaved: ({ data }) =>
     changing('SETTINGS', 'knowledge', `Saved version ${data.version} of the knowledge.`, data.text),
 
@@ -43,16 +48,23 @@ export const ADMINISTRATIVE_TELLERS: Tellers = {
   EnvironmentDeleted: ({ data }) =>
     changing('ENVIRONMENT', data.name.toLowerCase(), `Deleted the environment ${data.name}.`, null),
 
-  SecretSet: ({ data: { name, kind, origins } }) =>
-    changing('SECRET', name, `Set the value of the secret ${name}.`, { name, kind, origins }),
+  SecretSet: ({ data: { name, kind, origins, programs } }) =>
+    changing('SECRET', name, `Set the value of the secret ${name}.`, {
+      name,
+      kind,
+      origins,
+      ...(programs && { programs }),
+    }),
   SecretDeleted: ({ data }) => changing('SECRET', data.name, `Deleted the secret ${data.name}.`, null),
 
   BundleExported: ({ data: { subject, runs } }) =>
     stating('EXPORT', `Exported the evidence of ${runs.length} ${runs.length === 1 ? 'run' : 'runs'}.`, {
       after: subject,
     }),
+  FileDownloaded: ({ data }) => stating('EXPORT', `Downloaded ${FILE_NAMES[data.file]}.`, { after: data.of }),
 
   RetentionPeriodSet: ({ data }) => changing('RETENTION', 'period', 'Set the retention period.', data),
+  ParseErased: ({ data }) => stating('RETENTION', `Erased the source ${data.name}.`),
   LegalHoldPlaced: ({ data }) => changing('RETENTION', data.holdId, `Placed a legal hold: ${data.reason}`, data),
   LegalHoldReleased: ({ data }) => changing('RETENTION', data.holdId, `Released a legal hold: ${data.reason}`, null),
 

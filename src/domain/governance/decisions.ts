@@ -1,6 +1,7 @@
 import type { EVENT_CATALOGUE } from '../catalogue.js';
-import type { DomainEvent, EventOf } from '../log/event.js';
+import type { DomainEvent, EventOf, StreamRef } from '../log/event.js';
 import type { RunEvent } from '../runs/run-events.js';
+import { suiteIdOf } from '../suites/suite-events.js';
 import { entryTextOf } from '../views/action-log.js';
 
 export const RUN_DECISION_KINDS = [
@@ -47,7 +48,7 @@ export interface Telling {
 type Catalogue = typeof EVENT_CATALOGUE;
 type AnyEvent = { [Stream in keyof Catalogue]: EventOf<Catalogue[Stream]> }[keyof Catalogue];
 export type Tellers = {
-  readonly [Type in AnyEvent['type']]?: (event: Extract<AnyEvent, { type: Type }>) => Telling;
+  readonly [Type in AnyEvent['type']]?: (event: Extract<AnyEvent, { type: Type }> & StreamRef) => Telling;
 };
 
 export function stating(kind: DecisionKind, text: string, states: Pick<Account, 'before' | 'after'> = {}): Telling {
@@ -69,6 +70,7 @@ export const RUN_TELLERS: Tellers = {
   GateDecided: asLogged('GATE'),
   PlannerDecided: (event) => stating('PLANNER', [entryTextOf(event), event.data.message].filter(Boolean).join('\n')),
   JudgeDecided: asLogged('JUDGE'),
+  RubricScored: asLogged('JUDGE'),
   LimitReached: asLogged('LIMIT'),
   WaitExpired: asLogged('LIMIT'),
   OperatorAsked: asLogged('OPERATOR'),
@@ -84,8 +86,14 @@ export const RUN_TELLERS: Tellers = {
   },
   ChangeLinked: asLogged('LINK'),
   BlobsErased: asLogged('ERASURE'),
+  SuiteStopRequested: (event) => stating('OPERATOR', `Asked the suite ${suiteIdOf(event)} to stop.`),
+  SuiteApproved(event) {
+    const { batchId, runs, notes } = event.data;
+    const act = `Approved ${runs.length} of the runs of the suite ${suiteIdOf(event)} in one act.`;
+    return stating('REVIEW', notes ? `${act} ${notes}` : act, { after: { batchId } });
+  },
 };
 
-export function tellingOf(tellers: Tellers, event: DomainEvent): Telling | undefined {
+export function tellingOf(tellers: Tellers, event: DomainEvent & StreamRef): Telling | undefined {
   return (tellers as Partial<Record<string, (event: DomainEvent) => Telling>>)[event.type]?.(event);
 }

@@ -1,6 +1,7 @@
 import type { FindingKind } from '../findings/findings.js';
 import type { FailureType, Verdict } from '../runs/failure.js';
 import type { OverrideReason } from '../runs/run-events.js';
+import { inNanoUsd, type Repeats } from '../views/repeats.js';
 import { durationOf, reviewStateOf, type RunSummary, standingOf } from '../views/run-summary.js';
 import type { Context } from './precedents.js';
 
@@ -19,7 +20,7 @@ export type WaitBand = keyof typeof WAIT_BANDS;
 
 /** Whose outcome: the run's own, or the one that stands after review. */
 export type View = 'ai' | 'final';
-export type Apart = 'reported' | 'stopped' | 'platformError' | 'direct';
+export type Apart = 'reported' | 'stopped' | 'platformError' | 'recorded' | 'direct';
 
 /**
  * Something that is true of a run. Every count in a figure is the number of runs with one mark, and its drill-down
@@ -30,6 +31,7 @@ export type Mark =
   | 'ended'
   | 'reported'
   | 'unpriced'
+  | 'repeated'
   | 'pending'
   | 'flipped'
   | 'hasVerdict'
@@ -45,6 +47,7 @@ export type Mark =
   | 'steppedIn'
   | 'unreviewed'
   | 'quick'
+  | 'batch'
   | 'reviewed'
   | `reviewed:${Verdict}`
   | `false:${Verdict}`
@@ -52,7 +55,19 @@ export type Mark =
   | `reason:${OverrideReason}`
   | `wait:${WaitBand}`;
 
-export const AMOUNTS = ['durationMs', 'tokens', 'modelCalls', 'gateDecisions', 'gateEscalations', 'waitMs'] as const;
+export const AMOUNTS = [
+  'durationMs',
+  'tokens',
+  'modelCalls',
+  'gateDecisions',
+  'gateEscalations',
+  'waitMs',
+  'repeatedSteps',
+  'handovers',
+  'savedCalls',
+  'savedNanoUsd',
+  'savedMs',
+] as const;
 export type Amount = (typeof AMOUNTS)[number];
 
 /** What a run adds to the figures of the period in which it started. */
@@ -83,16 +98,18 @@ function verdictMarks(run: RunSummary): Mark[] {
   ];
 }
 
-function apartOf({ setup, failure, spending }: RunSummary): Apart | null {
+function apartOf({ setup, failure, spending, repeats }: RunSummary): Apart | null {
   if (setup.origin === 'REPORTED') return 'reported';
   if (failure?.type === 'STOPPED_MANUALLY') return 'stopped';
   if (failure?.type === 'PLATFORM_ERROR') return 'platformError';
-  return spending.modelCalls === 0 ? 'direct' : null;
+  if (spending.modelCalls > 0) return null;
+  return repeats.steps > 0 ? 'recorded' : 'direct';
 }
 
 function agreementShare(run: RunSummary, { considered }: Context): Omit<Share, 'pricedUsd'> {
   const [first] = run.reviews;
-  if (!first || !considered) return { marks: [first ? 'quick' : 'unreviewed'], amounts: {} };
+  if (!first) return { marks: ['unreviewed'], amounts: {} };
+  if (!considered) return { marks: [run.reviews.some(({ batch }) => batch) ? 'batch' : 'quick'], amounts: {} };
   const waitMs = Math.max(0, Date.parse(first.time) - Date.parse(run.endedAt!));
   const band = (Object.keys(WAIT_BANDS) as WaitBand[]).find((name) => waitMs < WAIT_BANDS[name])!;
   const reason = run.reviews.findLast((review) => review.reason)?.reason ?? 'OTHER';
@@ -123,9 +140,19 @@ function efficacyShare(run: RunSummary, context: Context): Omit<Share, 'pricedUs
   };
 }
 
+function savedAmounts({ steps, handovers, modelCalls, pricedUsd, modelMs }: Repeats): Share['amounts'] {
+  return {
+    repeatedSteps: steps,
+    handovers,
+    savedCalls: modelCalls,
+    savedNanoUsd: inNanoUsd(pricedUsd),
+    savedMs: modelMs,
+  };
+}
+
 /** A run under way counts only as a run, so its many entries leave the figures alone. A sweep's run never counts. */
 export function shareOf(run: RunSummary, context: Context): Share {
-  const { setup, spending, scrutiny } = run;
+  const { setup, spending, scrutiny, repeats } = run;
   const started = when(setup.origin !== 'SWEEP', 'run', ...when(setup.origin === 'REPORTED', 'reported'));
   if (started.length === 0 || !run.endedAt) return { marks: started, amounts: {}, pricedUsd: '0' };
   const efficacy = efficacyShare(run, context);
@@ -135,6 +162,7 @@ export function shareOf(run: RunSummary, context: Context): Share {
       'ended',
       ...verdictMarks(run),
       ...when(spending.costUsd === null, 'unpriced'),
+      ...when(repeats.steps, 'repeated'),
       ...when(reviewStateOf(run) === 'PENDING', 'pending'),
       ...when(context.flipped, 'flipped'),
       ...new Set(scrutiny.findings.flatMap(({ kind }): Mark[] => ['finding', `finding:${kind}`])),
@@ -144,6 +172,7 @@ export function shareOf(run: RunSummary, context: Context): Share {
       durationMs: durationOf(run)!,
       tokens: spending.tokens,
       modelCalls: spending.modelCalls,
+      ...(repeats.steps + repeats.handovers > 0 && savedAmounts(repeats)),
       ...efficacy.amounts,
     },
     pricedUsd: spending.pricedUsd,

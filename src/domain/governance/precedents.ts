@@ -17,7 +17,7 @@ const CUT_SHORT = ['STOPPED_MANUALLY', 'PLATFORM_ERROR', 'BUDGET_EXCEEDED'];
 
 /** Runs on the same ground should end alike. Null for an ending that says nothing of the test. */
 export function groundOf({ setup, verdict, failure }: RunSummary): string | null {
-  if (!verdict || CUT_SHORT.includes(failure?.type ?? '')) return null;
+  if (!verdict || setup.origin === 'SWEEP' || CUT_SHORT.includes(failure?.type ?? '')) return null;
   const { origin, build, environment, baseUrl, parameters } = setup;
   return JSON.stringify([setup.case.id, setup.case.version, origin, build, environment, baseUrl, parameters]);
 }
@@ -34,8 +34,8 @@ export interface SignOff {
 
 /** An override is never quick: it has a written reason, and leaving it out would hide a mistake of the AI. */
 export function isQuickApproval(run: RunSummary, reviewersLast: SignOff | undefined): boolean {
-  const { decision, time } = run.reviews.at(-1)!;
+  const { decision, time, batch } = run.reviews.at(-1)!;
   const isCloseTo = (other: string): boolean => Math.abs(Date.parse(time) - Date.parse(other)) < QUICK_APPROVAL_MS;
-  const isInBatch = reviewersLast !== undefined && reviewersLast.runId !== run.id && isCloseTo(reviewersLast.time);
-  return decision === 'APPROVED' && (isInBatch || isCloseTo(run.endedAt!));
+  const followsAnother = reviewersLast !== undefined && reviewersLast.runId !== run.id && isCloseTo(reviewersLast.time);
+  return decision === 'APPROVED' && (batch !== undefined || followsAnother || isCloseTo(run.endedAt!));
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { DeviceKind } from '../devices/device.js';
 import type { Frame } from '../devices/frame.js';
+import type { DesktopSystem } from '../devices/outcomes.js';
 import type { Usage } from './cost.js';
 import type { ModelReply, SafetyCheck } from './replies.js';
 
@@ -39,7 +41,7 @@ export interface StepBrief {
 }
 
 export type ModelQuestion =
-  | { readonly purpose: 'act'; readonly turns: readonly Turn[] }
+  | { readonly purpose: 'act'; readonly turns: readonly Turn[]; readonly system?: DesktopSystem }
   // The gate reads text alone, which keeps it cheap.
   | { readonly purpose: 'gate'; readonly step: StepBrief }
   | { readonly purpose: 'plan'; readonly step: StepBrief; readonly concern: string; readonly frame: Frame | null }
@@ -53,7 +55,16 @@ export type ModelQuestion =
       readonly url: string | null;
       /** The screen before the step, for criteria that speak of a change. */
       readonly before: Frame | null;
-    };
+    }
+  // An `llm` node of a workflow. `context` is the workflow's input and its values so far, as JSON.
+  | {
+      readonly purpose: 'write';
+      readonly prompt: string;
+      readonly context: string;
+      readonly choices: readonly string[] | null;
+    }
+  // An item of a rubric, against all that a workflow's run did, as JSON.
+  | { readonly purpose: 'score'; readonly criterion: string; readonly record: string };
 export type Purpose = ModelQuestion['purpose'];
 
 export interface ModelRequest {
@@ -61,6 +72,8 @@ export interface ModelRequest {
   readonly question: ModelQuestion;
   /** The run's knowledge of the application and its rules. It is the same in every call of a run. */
   readonly guidance: string;
+  /** A browser, if left out. */
+  readonly device?: DeviceKind;
   readonly screen: { readonly width: number; readonly height: number };
   readonly readBlob: (hash: string) => Promise<Uint8Array>;
 }

@@ -49,6 +49,7 @@ export const ModelReply = z.discriminatedUnion('kind', [
     actual: z.string(),
     rationale,
   }),
+  z.object({ kind: z.literal('text'), text: z.string() }),
   // Paid for and recorded, but nothing in it is acted on or sent back to the provider.
   z.object({ kind: z.literal('unusable'), cause: z.enum(['refused', 'truncated', 'malformed']), detail: z.string() }),
 ]);

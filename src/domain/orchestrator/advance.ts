@@ -20,7 +20,10 @@ export function advance(before: RunState, happened: readonly RunEvent[], time: s
   happened.forEach(record);
   for (let move = next(state); move; move = next(state)) {
     if (!('effect' in move)) record(move);
-    else if (move.effect !== 'interpret') break;
+    else if (move.effect === 'compare' && move.frame?.blob === move.reference.blob) {
+      const { effect, ...compared } = move;
+      record({ type: 'ScreenCompared', data: { ...compared, changes: { atAim: 0, elsewhere: 0, permille: 0 } } });
+    } else if (move.effect !== 'interpret') break;
     else record({ type: 'StepInterpreted', data: { step: move.step.id, ...interpret(move.step, read) } });
   }
   return events;

@@ -1,6 +1,5 @@
 import type { Action } from '../devices/action.js';
 import { describeAction } from '../devices/describe.js';
-import type { Frame } from '../devices/frame.js';
 import type { ActionOutcome } from '../devices/outcomes.js';
 import type { CallResult } from '../models/model.js';
 import type { AgentCall } from '../models/replies.js';
@@ -74,18 +73,26 @@ export function workThroughCalls(state: RunState): RunState {
   return changeAgent(state, { stage: { at: 'calls' } });
 }
 
+/** The same for screens that look the same. */
+export function sceneOf({ desktop, screen }: RunState): string | null {
+  return desktop ? `scene-${desktop.scene}` : (screen.frame?.blob ?? null);
+}
+
 export function afterAgentAction(
   state: RunState,
   { action, secrets }: { action: Action; secrets: readonly string[] },
   { problem, value, note }: ActionOutcome,
-  frameBefore: Frame | null,
+  sceneBefore: string | null,
 ): RunState {
   const { calls, actionIndex, moves } = state.current!.agent!;
-  const screen = state.screen.frame?.blob ?? null;
+  const screen = sceneOf(state);
   const injected = secrets.length > 0 && `The value of ${secrets.join(' and ')} went in. It is masked on the screen.`;
   const report = problem?.message ?? ([injected, value, note].filter(Boolean).join(' ') || 'Done.');
   const moved = changeAgent(addHistory(state, `${problem ? 'Failed' : 'Done'}: ${describeAction(action)}. ${report}`), {
-    moves: [...moves, { action, screen, changedScreen: screen !== frameBefore?.blob, failed: problem !== null }],
+    moves: [
+      ...moves,
+      { action, screen, changedScreen: screen === null || screen !== sceneBefore, failed: problem !== null },
+    ],
     actionIndex: actionIndex + 1,
     reports: [...state.current!.agent!.reports.slice(0, actionIndex), report],
   });

@@ -61,14 +61,18 @@ export function afterNarration(state: RunState, text: string): RunState {
 }
 
 /** The agent's word alone settles nothing: where nothing else would check the step, and there is doubt, the judge does. */
-function finishAgentWork(state: RunState): RunState {
-  const { step, tasks, agent, asksForCheck } = state.current!;
+export function finishWork(state: RunState, inDoubt: boolean): RunState {
+  const { step, tasks, asksForCheck } = state.current!;
   const rest = tasks!.slice(1);
-  const done = deeds(agent!.moves);
-  const inDoubt = agent!.consultedPlanner || done.length === 0 || done.some((move) => move.failed);
   const judgedAnyway = rest.some((task) => task.kind === 'judge' && task.subject === 'effect');
   const needsJudge = !judgedAnyway && (asksForCheck || (inDoubt && rest.length === 0));
   return changeStep(state, { agent: null, tasks: needsJudge ? [...judging('effect', step.action), ...rest] : rest });
+}
+
+function finishAgentWork(state: RunState): RunState {
+  const { moves, consultedPlanner } = state.current!.agent!;
+  const done = deeds(moves);
+  return finishWork(state, consultedPlanner || done.length === 0 || done.some((move) => move.failed));
 }
 
 export function afterGate(state: RunState, { escalate, rationale }: RunData<'GateDecided'>): RunState {

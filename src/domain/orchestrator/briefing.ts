@@ -2,6 +2,7 @@ import type { ModelQuestion, Purpose, StepBrief, Turn } from '../models/model.js
 import { labelOf } from '../runs/plan.js';
 import { fillIn } from '../wording/placeholders.js';
 import type { RunState, Task } from './run-state.js';
+import { workflowQuestion } from './workflow-next.js';
 
 /** Providers refuse more images than this at full size, and each one is paid for again on every turn. */
 const FRAMES_IN_CONVERSATION = 20;
@@ -71,7 +72,10 @@ export function questionFor(state: RunState, purpose: Purpose): ModelQuestion {
   const { frame, url } = state.screen;
   switch (purpose) {
     case 'act':
-      return { purpose, turns: state.conversation };
+      return { purpose, turns: state.conversation, ...(state.desktop && { system: state.desktop.system }) };
+    case 'write':
+    case 'score':
+      return workflowQuestion(state, purpose);
     case 'gate':
       return { purpose, step: briefOf(state) };
     case 'plan':

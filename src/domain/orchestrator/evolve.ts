@@ -5,7 +5,7 @@ import type { RunData, RunEvent } from '../runs/run-events.js';
 import type { RunSetup } from '../runs/run-setup.js';
 import { NO_SPENDING, spend } from '../runs/spending.js';
 import { describeReading } from '../wording/describe-reading.js';
-import { afterAgentAction, answerCall } from './agent-calls.js';
+import { afterAgentAction, answerCall, sceneOf } from './agent-calls.js';
 import {
   afterAgentReply,
   afterGate,
@@ -15,9 +15,11 @@ import {
   afterPlan,
 } from './agent-evolve.js';
 import { afterAction, afterCheck, afterFinding, afterSeeking } from './direct-work.js';
-import { loseDevice, orphanWork } from './interruptions.js';
+import { awaitsDevice, loseDevice, orphanWork } from './interruptions.js';
+import { afterComparison, afterRecall, afterRecording, afterRepeatedAction } from './repeat-evolve.js';
 import { changeStep, fail, freshAttempt, type RunState } from './run-state.js';
 import { asksForCheck, divideWork } from './tasks.js';
+import { afterWorkflowEvent, leaveStep } from './workflow-evolve.js';
 
 export type Timed<Event extends RunEvent = RunEvent> = Event & { readonly time: string };
 
@@ -37,6 +39,7 @@ function started(setup: RunSetup, now: number): RunState {
     callCount: 0,
     questionCount: 0,
     turns: 0,
+    liveWrites: 0,
     spending: NO_SPENDING,
     visits: {},
     pausedSince: null,
@@ -52,7 +55,7 @@ function started(setup: RunSetup, now: number): RunState {
 }
 
 function see(state: RunState, { frame, url }: RunState['screen'], unsettled?: true): RunState {
-  return { ...state, screen: { frame, url, unsettled } };
+  return { ...state, screen: { frame, url, unsettled, at: state.now } };
 }
 
 function startStep(state: RunState, { step: id, visit }: RunData<'StepStarted'>): RunState {
@@ -81,6 +84,7 @@ function afterStep(state: RunState, data: RunData<'StepEnded'>): RunState {
     ...state,
     ...NOTHING_PENDING,
     current: null,
+    workflow: leaveStep(state),
     ended: [...state.ended, { ...data, planned: state.current!.step }],
     halt: state.halt ?? data.failure,
     outage: state.outage?.deviceLost ? state.outage : null,
@@ -95,7 +99,7 @@ function afterReply(before: RunState, data: RunData<'ModelReplied'>): RunState {
     ...before,
     openCall: null,
     spending: spend(before.spending, data),
-    turns: before.turns + Number(data.layer === 'execution'),
+    turns: before.turns + Number(before.openCall?.purpose === 'act'),
     unusableReplies: reply.kind === 'unusable' ? before.unusableReplies + 1 : 0,
   };
   if (reply.kind === 'agent') return afterAgentReply(state, raw, reply);
@@ -130,14 +134,17 @@ function afterWaitingInVain(state: RunState): RunState {
   return fail({ ...state, question: null, pausedSince: null }, cause);
 }
 
-function apply(state: RunState, { type, data }: Exclude<RunEvent, { type: 'RunStarted' }>): RunState {
+function apply(state: RunState, event: Exclude<RunEvent, { type: 'RunStarted' }>): RunState {
+  const { type, data } = event;
   switch (type) {
     case 'RunClaimed': {
       const claimed = orphanWork({ ...state, epoch: data.epoch });
-      return state.deviceUsed ? loseDevice(claimed, 'The process that drove the run went away.') : claimed;
+      return state.deviceUsed && !data.handedBack
+        ? loseDevice(claimed, 'The process that drove the run went away.')
+        : claimed;
     }
     case 'StopRequested': {
-      const abandoned = state.abandoned || state.stops > 0;
+      const abandoned = state.abandoned || state.stops > 0 || awaitsDevice(state);
       return { ...state, stops: state.stops + 1, halt: state.halt ?? STOPPED, abandoned, pausedSince: null };
     }
     case 'RunPaused':
@@ -194,9 +201,15 @@ function apply(state: RunState, { type, data }: Exclude<RunEvent, { type: 'RunSt
       };
     case 'ActionCompleted': {
       const request = state.openAction!;
-      const seen = see({ ...state, openAction: null }, data, data.outcome.unsettled);
+      const note = data.frame ? undefined : (data.outcome.note ?? state.note);
+      const seen = see(
+        { ...state, openAction: null, desktop: data.outcome.desktop ?? state.desktop, note },
+        data,
+        data.outcome.unsettled,
+      );
+      if (request.engine === 'RECORDED') return afterRepeatedAction(seen, request.action, data.outcome);
       return request.engine === 'MODEL'
-        ? afterAgentAction(seen, request, data.outcome, state.screen.frame)
+        ? afterAgentAction(seen, request, data.outcome, sceneOf(state))
         : afterAction(seen, request.action, data.outcome);
     }
     case 'ActionAbandoned':
@@ -205,6 +218,13 @@ function apply(state: RunState, { type, data }: Exclude<RunEvent, { type: 'RunSt
       return afterCheck(see(state, data), data.check, data.outcome);
     case 'StepEnded':
       return afterStep(state, data);
+
+    case 'RecordingRecalled':
+      return afterRecall(state, data);
+    case 'ScreenCompared':
+      return afterComparison(state, data);
+    case 'RecordingEnded':
+      return afterRecording(state, data);
 
     case 'AgentInstructed':
       return afterInstruction(state, data);
@@ -232,6 +252,8 @@ function apply(state: RunState, { type, data }: Exclude<RunEvent, { type: 'RunSt
       return { ...state, questionCount: state.questionCount + 1, question: { ...data, since: state.now } };
     case 'OperatorReplied':
       return afterOperatorReply(state, data);
+    default:
+      return afterWorkflowEvent(state, event);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Action, ActionKind } from '../devices/action.js';
 import { describeAction } from '../devices/describe.js';
 import { failure } from '../runs/failure.js';
+import { isDeed } from './gate-rules.js';
 import type { RunState } from './run-state.js';
 
 const HARMLESS_TWICE: readonly ActionKind[] = [
@@ -18,8 +19,15 @@ const HARMLESS_TWICE: readonly ActionKind[] = [
   'cursorPosition',
 ];
 
-function isHarmlessTwice(action: Action): boolean {
+function isHarmlessTwice(action: Action, { setup }: RunState): boolean {
+  // A new session finds a desktop as the last one left it, with all that was typed.
+  if (setup.device === 'desktop') return !isDeed(action) || action.kind === 'hover';
   return action.kind === 'type' ? !/[\r\n]/.test(action.text) : HARMLESS_TWICE.includes(action.kind);
+}
+
+/** Between two appends, this holds only of a run that has lost its worker, and has no driver until it gets another. */
+export function awaitsDevice({ outage }: RunState): boolean {
+  return outage?.deviceLost === true;
 }
 
 /** Whatever was under way will never report back. */
@@ -35,7 +43,7 @@ export function loseDevice(before: RunState, reason: string, beforeAction = fals
   const state = orphanWork(before, !beforeAction);
   if (state.halt) return { ...state, abandoned: true };
   const doubtful = state.orphaned?.mayHaveHappened && state.openAction!.action;
-  if (!doubtful || isHarmlessTwice(doubtful)) return { ...state, outage: { reason, deviceLost: true } };
+  if (!doubtful || isHarmlessTwice(doubtful, state)) return { ...state, outage: { reason, deviceLost: true } };
   const doubt = `Whether "${describeAction(doubtful)}" took effect is unknown, so the run was not started again.`;
   return { ...state, abandoned: true, halt: failure('PLATFORM_ERROR', 'actionOutcomeUnknown', `${reason} ${doubt}`) };
 }

@@ -5,6 +5,7 @@ import { isDecision, RUN_EVENTS } from '../runs/run-events.js';
 import { entryTextOf } from '../views/action-log.js';
 import { summarise } from '../views/run-summary.js';
 import { updateSteps } from '../views/step-views.js';
+import { WORKFLOW_DECISIONS } from '../workflows/workflow-run.js';
 import { evolve } from './evolve.js';
 import { next } from './next.js';
 
@@ -12,7 +13,7 @@ const seeds = fc.sample(fc.tuple(fc.nat(), fc.constantFrom(0.005, 0.03, 0.1)), 1
 const runs = seeds.map(([seed, trouble]) => {
   const conversations = [];
   const onMove = ({ question }) => question?.purpose === 'act' && conversations.push(question.turns);
-  const { events, state } = simulateRun(seed, { trouble, onMove });
+  const { events, state } = simulateRun(seed, { trouble, onMove, setup: seed % 3 ? {} : { recordedIn: ['earlier'] } });
   // What counts towards a verdict is what happened since the device was last fresh.
   const attempt = events.slice(
     events.findLastIndex(({ type, data }) => type === 'SessionRestarted' && data.fromSetup) + 1,
@@ -32,7 +33,9 @@ describe('simulated runs', () => {
     expect(new Set(runs.map(({ ending }) => ending.status)).size).toBe(5);
     expect(new Set(runs.flatMap(({ ending }) => ending.failure?.type ?? [])).size).toBe(7);
     const seen = new Set(runs.flatMap(({ events }) => events.map(({ type }) => type)));
-    expect(Object.keys(RUN_EVENTS).filter((type) => isDecision({ type }) && !seen.has(type))).toEqual([]);
+    expect(Object.keys(RUN_EVENTS).filter((type) => isDecision({ type }) && !seen.has(type))).toEqual(
+      Object.keys(WORKFLOW_DECISIONS),
+    );
     expect(passes.length).toBeGreaterThan(300);
   });
 
@@ -108,6 +111,20 @@ describe('simulated runs', () => {
         ofType(events, 'ActionRequested').every(({ data }) => !JSON.stringify(data).includes('secret:')),
       ),
     ).toEqual([]);
+  });
+
+  it('repeat a recorded click only straight after finding its target unchanged', () => {
+    const clicks = runs.flatMap(({ events }) =>
+      events.flatMap(({ type, data }, index) =>
+        type === 'ActionRequested' && data.engine === 'RECORDED' && data.action.kind === 'click'
+          ? events[index - 1]
+          : [],
+      ),
+    );
+    expect(clicks.length).toBeGreaterThan(50);
+    const isUnchanged = ({ type, data }) =>
+      type === 'ScreenCompared' && data.changes.atAim === 0 && data.changes.permille <= 20;
+    expect(clicks.filter((before) => !isUnchanged(before))).toEqual([]);
   });
 
   it("keep the agent's conversation short, starting with an instruction, and never asking right after a reply with calls", () => {

@@ -22,7 +22,14 @@ export function reachLimit(state: RunState, limit: keyof typeof LIMITS, detail?:
   return { type: 'LimitReached', data: { step: stepIdOf(state), limit, failure: failure(type, limit, reason) } };
 }
 
-const LAYERS: Record<Purpose, Layer> = { act: 'execution', gate: 'gate', plan: 'orchestrator', judge: 'orchestrator' };
+const LAYERS: Record<Purpose, Layer> = {
+  act: 'execution',
+  gate: 'gate',
+  plan: 'orchestrator',
+  judge: 'orchestrator',
+  write: 'execution',
+  score: 'orchestrator',
+};
 
 /** Every model call is decided here, so none escapes the limits. */
 export function askModel(state: RunState, purpose: Purpose): Decision {

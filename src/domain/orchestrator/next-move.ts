@@ -4,6 +4,9 @@ import type { Target } from '../devices/target.js';
 import type { ModelQuestion } from '../models/model.js';
 import type { PlannedStep } from '../runs/plan.js';
 import type { Decision, Input, RunData } from '../runs/run-events.js';
+import type { Trace } from '../workflows/scope.js';
+import type { HttpRequest } from '../workflows/templates.js';
+import type { Json, NodeOf } from '../workflows/workflow.js';
 
 /** Something that only the world outside can do. The driver carries it out, and records what came of it. */
 export type Effect =
@@ -12,6 +15,18 @@ export type Effect =
   | { readonly effect: 'perform'; readonly request: RunData<'ActionRequested'> }
   | { readonly effect: 'check'; readonly step: string; readonly check: Check }
   | { readonly effect: 'askModel'; readonly call: RunData<'ModelAsked'>; readonly question: ModelQuestion }
+  | { readonly effect: 'recall'; readonly step: string; readonly assignment: string }
+  | ({ readonly effect: 'compare' } & Readonly<Omit<RunData<'ScreenCompared'>, 'changes'>>)
+  | {
+      readonly effect: 'evaluate';
+      readonly step: string;
+      readonly expressions: readonly string[];
+      readonly input: Record<string, Json>;
+      readonly trace: Trace;
+      readonly remembered: object;
+    }
+  | { readonly effect: 'request'; readonly step: string; readonly request: HttpRequest; readonly node: NodeOf<'http'> }
+  | { readonly effect: 'sleep'; readonly step: string; readonly ms: number }
   | { readonly effect: 'wait'; readonly step: string | null; readonly until: number };
 
 export type Next = Decision | Effect;
@@ -22,6 +37,11 @@ const ANSWERS: Record<Effect['effect'], readonly Input['type'][]> = {
   perform: ['ActionCompleted'],
   check: ['CheckMade'],
   askModel: ['ModelReplied', 'ModelFailed'],
+  recall: ['RecordingRecalled'],
+  compare: ['ScreenCompared'],
+  evaluate: ['ExpressionsEvaluated'],
+  request: ['RequestAnswered'],
+  sleep: ['TimePassed'],
   wait: ['WaitExpired'],
 };
 

@@ -7,17 +7,21 @@ import { questionFor } from './briefing.js';
 import { nextAction, nextCheck, SECRET_IN_CHECK } from './direct-work.js';
 import { askModel, reachLimit } from './limits.js';
 import type { Next } from './next-move.js';
+import { nextRepeat } from './repeat-next.js';
 import { changeStep, type RunState, stepIdOf, type StepProgress, type Task } from './run-state.js';
 import { endRun, endStep } from './verdict.js';
+import { nextInWorkflow, openWrite, stepAfterNode } from './workflow-next.js';
 
 /** Whether the step under way has to be given up, so that what it waits for can be cut short. */
 export function isCutOff({ current, halt, abandoned }: RunState): boolean {
   return current !== null && halt !== null && (abandoned || current.step.phase !== 'TEARDOWN');
 }
 
-function upcomingStep({ setup, ended, halt, abandoned }: RunState): PlannedStep | undefined {
+function upcomingStep(state: RunState): PlannedStep | undefined {
+  const { setup, ended, halt, abandoned } = state;
   const last = ended.at(-1)?.planned;
   if (abandoned || (halt && !last)) return undefined;
+  if (!halt && last?.node !== undefined) return stepAfterNode(state);
   const following = last ? setup.steps.indexOf(last) + 1 : 0;
   return setup.steps.find((step, index) => index >= following && (!halt || step.phase === 'TEARDOWN'));
 }
@@ -71,7 +75,7 @@ function workOn(state: RunState, { step, tasks }: StepProgress): Next {
     case 'check':
       return nextCheck(state, task.check);
     case 'agent':
-      return nextForAgent(state);
+      return nextRepeat(state) ?? nextForAgent(state);
     case 'judge':
       return judge(state, task);
   }
@@ -89,6 +93,8 @@ export function next(state: RunState): Next | null {
     return { effect: 'perform', request: openAction };
   }
   if (openCall) return { effect: 'askModel', call: openCall, question: questionFor(state, openCall.purpose) };
+  const writing = openWrite(state);
+  if (writing) return writing;
 
   if (isCutOff(state)) return endStep(state, state.halt);
   if (current?.failure) return endStep(state, current.failure);
@@ -100,5 +106,5 @@ export function next(state: RunState): Next | null {
   if (waitingSince !== undefined) {
     return { effect: 'wait', step: stepIdOf(state), until: waitingSince + state.setup.limits.maxWaitSeconds * 1000 };
   }
-  return current ? workOn(state, current) : startStep(state, upcoming);
+  return current ? (nextInWorkflow(state) ?? workOn(state, current)) : startStep(state, upcoming);
 }

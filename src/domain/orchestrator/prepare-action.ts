@@ -1,4 +1,5 @@
 import type { Action } from '../devices/action.js';
+import { objectionOnDesktop } from '../devices/desktop-abilities.js';
 import type { Decision, Engine } from '../runs/run-events.js';
 import { fillIn, secretsNamedIn } from '../wording/placeholders.js';
 import { resolveAddress } from './address.js';
@@ -12,7 +13,9 @@ function secretsOfStep(state: RunState): string[] {
 
 /** Why an action may not be sent at all, whichever engine wants it. */
 export function objectionTo(action: Action, state: RunState): string | null {
-  const { baseUrl, files } = state.setup;
+  const { baseUrl, files, device } = state.setup;
+  const unfit = device === 'desktop' && objectionOnDesktop(action);
+  if (unfit) return unfit;
   if (action.kind === 'open' && resolveAddress(action.url, baseUrl) === null) {
     return baseUrl === null
       ? `${action.url} is a path, and the run has no base URL. Give one with --base-url, or write the whole address.`

@@ -1,14 +1,17 @@
 import type { Action } from '../devices/action.js';
 import type { Check } from '../devices/check.js';
 import type { Frame } from '../devices/frame.js';
+import type { ActionOutcome } from '../devices/outcomes.js';
 import type { Point } from '../devices/target.js';
 import type { CallResult, ModelQuestion, Turn } from '../models/model.js';
 import type { AgentCall, ModelReply } from '../models/replies.js';
 import type { Failure } from '../runs/failure.js';
 import type { PlannedStep } from '../runs/plan.js';
+import type { Recording } from '../runs/recording.js';
 import type { RunData } from '../runs/run-events.js';
 import type { RunSetup } from '../runs/run-setup.js';
 import type { Spending } from '../runs/spending.js';
+import { workflowAtStart, type WorkflowProgress } from './workflow-state.js';
 
 type JudgeSubject = Extract<ModelQuestion, { purpose: 'judge' }>['subject'];
 
@@ -56,6 +59,23 @@ export interface AgentProgress {
   readonly consultedPlanner: boolean;
 }
 
+/** How far the recorded engine has got with a step. */
+export interface Repeat {
+  readonly recording: Recording | null;
+  /** The next move. */
+  readonly index: number;
+  /** How often the screen has been looked at again for it, and whether it has been found fit. */
+  readonly looks: number;
+  readonly isCleared: boolean;
+  /** Whether it has done more than look. */
+  readonly hasActed: boolean;
+  /** Its actions left a screen unlike the one that they left before. */
+  readonly endsElsewhere: boolean;
+  /** Why the model takes over. */
+  readonly handover: string | null;
+  readonly isOver: boolean;
+}
+
 export interface StepProgress {
   readonly step: PlannedStep;
   /** The work that is left. Null until the wording has been read. */
@@ -71,6 +91,7 @@ export interface StepProgress {
   readonly interpretation: string | null;
   readonly before: Frame | null;
   readonly agent: AgentProgress | null;
+  readonly repeat?: Repeat;
   readonly usedModel: boolean;
   readonly asksForCheck: boolean;
 }
@@ -87,6 +108,8 @@ export interface RunState {
   readonly callCount: number;
   readonly questionCount: number;
   readonly turns: number;
+  /** The requests that write, and that a workflow has sent for real. */
+  readonly liveWrites: number;
   readonly spending: Spending;
   readonly visits: Readonly<Record<string, number>>;
 
@@ -111,16 +134,37 @@ export interface RunState {
   readonly current: StepProgress | null;
   readonly ended: readonly (RunData<'StepEnded'> & { readonly planned: PlannedStep })[];
   readonly deviceUsed: boolean;
-  readonly screen: { readonly frame: Frame | null; readonly url: string | null; readonly unsettled?: true };
+  /** What a desktop said of itself after the latest action. */
+  readonly desktop?: ActionOutcome['desktop'];
+  readonly screen: {
+    readonly frame: Frame | null;
+    readonly url: string | null;
+    readonly unsettled?: true;
+    readonly at?: number;
+  };
+  /** What the device has said since it last had a screen to show. */
+  readonly note?: string;
+  /** The agent would by now have seen something other than it did in the recordings. */
+  readonly strayed?: boolean;
   readonly variables: Readonly<Record<string, string>>;
   readonly conversation: readonly Turn[];
+  readonly workflow: WorkflowProgress | null;
 }
 
 export function freshAttempt(
   setup: RunSetup,
-): Pick<RunState, 'current' | 'ended' | 'deviceUsed' | 'screen' | 'variables' | 'conversation'> {
+): Pick<RunState, 'current' | 'ended' | 'deviceUsed' | 'screen' | 'variables' | 'conversation' | 'workflow'> {
   const screen = { frame: null, url: null };
-  return { current: null, ended: [], deviceUsed: false, screen, variables: setup.parameters, conversation: [] };
+  const variables = { ...setup.suite?.values, ...setup.parameters };
+  return {
+    current: null,
+    ended: [],
+    deviceUsed: false,
+    screen,
+    variables,
+    conversation: [],
+    workflow: workflowAtStart(setup),
+  };
 }
 
 export function stepIdOf(state: RunState): string | null {

@@ -1,3 +1,5 @@
+import { objectionOnDesktop, objectionToDesktopCheck } from '../devices/desktop-abilities.js';
+import type { DeviceKind } from '../devices/device.js';
 import { failure, type Failure } from '../runs/failure.js';
 import { expectationOf, type Interpretation, type PlannedStep } from '../runs/plan.js';
 import type { Reading } from '../wording/reading.js';
@@ -7,12 +9,11 @@ type NotUnderstood = Extract<Reading, { understood: false }>;
 
 const CHECK_WORDS = /\b(verif|check|ensur|confirm|assert|expect|validat|observ|should|must|make sure)/i;
 
+const LOOK: Task = { kind: 'act', action: { kind: 'screenshot' }, aside: true };
+
 /** The judge sees the screen as it is after the last action, never an earlier one. */
 export function judging(subject: Extract<Task, { kind: 'judge' }>['subject'], criterion: string): Task[] {
-  return [
-    { kind: 'act', action: { kind: 'screenshot' }, aside: true },
-    { kind: 'judge', subject, criterion },
-  ];
+  return [LOOK, { kind: 'judge', subject, criterion }];
 }
 
 /** Whether an instruction asks for a check, which the agent's word cannot settle. */
@@ -34,17 +35,31 @@ function notUnderstood({ problem, suggestion }: NotUnderstood): Failure {
   );
 }
 
+/** A wording that a browser would follow exactly may, on a desktop, take a model. */
+function readOn(device: DeviceKind, reading: Reading | null): Reading | null {
+  if (device === 'browser' || !reading?.understood) return reading;
+  const objection = reading.operations
+    .map((one) => ('action' in one ? objectionOnDesktop(one.action) : objectionToDesktopCheck(one.check)))
+    .find(Boolean);
+  if (!objection) return reading;
+  const problem = `${objection} This step needs a model, and the run has none`;
+  return { understood: false, problem, suggestion: 'Press Control+S; Type "text"; The window title contains "Notes"' };
+}
+
 function withPageOpen(tasks: readonly Task[], { setup, deviceUsed }: RunState): readonly Task[] | null {
   const [first] = tasks;
+  // People and programs change a desktop between steps, so the agent begins with a look of its own.
+  if (setup.device === 'desktop') return first?.kind === 'agent' ? [LOOK, ...tasks] : tasks;
   if (deviceUsed || !first || (first.kind === 'act' && /^(open|useSignIn)$/.test(first.action.kind))) return tasks;
   if (setup.baseUrl !== null) return [{ kind: 'act', action: { kind: 'open', url: '/' }, aside: true }, ...tasks];
   return first.kind === 'agent' ? tasks : null;
 }
 
 /** Shares a step's work out among the direct engine, the agent and the judge. */
-export function divideWork(state: RunState, { action, expected }: Interpretation): Partial<StepProgress> {
+export function divideWork(state: RunState, readings: Interpretation): Partial<StepProgress> {
   const { step } = state.current!;
-  const { pipeline } = state.setup;
+  const { pipeline, device } = state.setup;
+  const [action, expected] = [readOn(device, readings.action), readOn(device, readings.expected)];
   const isPrecondition = step.kind === 'PRECONDITION';
   const tasks: Task[] = [];
 

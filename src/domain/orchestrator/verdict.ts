@@ -18,7 +18,8 @@ function inPhaseOf(step: PlannedStep, cause: Failure): Failure {
 }
 
 export function endStep(state: RunState, cause: Failure | null): Decision {
-  const { step, caveat, confirmed, interpretation, usedModel } = state.current!;
+  const { step, caveat, confirmed, interpretation, usedModel, repeat } = state.current!;
+  const isRepeated = repeat?.recording && !(repeat.isOver && repeat.handover);
   const stepFailure = cause && inPhaseOf(step, cause);
   return {
     type: 'StepEnded',
@@ -26,7 +27,7 @@ export function endStep(state: RunState, cause: Failure | null): Decision {
       step: step.id,
       status: statusOf(stepFailure, caveat !== null),
       checked: !cause && caveat === null && confirmed.length > 0,
-      engine: usedModel ? 'MODEL' : 'DIRECT',
+      engine: isRepeated ? 'RECORDED' : usedModel ? 'MODEL' : 'DIRECT',
       interpretation,
       actual: cause?.reason ?? caveat ?? (confirmed.join(' ') || 'Its actions completed.'),
       failure: stepFailure,

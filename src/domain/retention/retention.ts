@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { Refusal } from '../common/refusal.js';
 import type { Aggregate } from '../log/aggregate.js';
 import type { EventOf, StreamRef } from '../log/event.js';
+import type { ParseEvent } from '../parses/parse-events.js';
+import type { Parse } from '../parses/parse.js';
 import type { Intervention, RunData } from '../runs/run-events.js';
 import type { RunSummary } from '../views/run-summary.js';
 
@@ -96,6 +98,18 @@ export function erase(run: RunSummary, state: Retention, erasure: RunData<'Blobs
     );
   return [{ type: 'BlobsErased', data: erasure }];
 }
+
+/** A held run may rest on any source, so any hold bars this. */
+export function eraseParse(parse: Parse, { holds }: Retention): ParseEvent[] {
+  if (parse.erased) return [];
+  if (parse.state === 'WORKING') throw new Refusal('CONFLICT', 'That parse is still under way. Cancel it first.');
+  const hold = holds.find(({ releasedAt }) => !releasedAt);
+  if (hold) throw new Refusal('CONFLICT', `The legal hold ${hold.id} (${hold.reason}) must be released first.`);
+  return [{ type: 'ParseErased', data: { name: parse.name } }];
+}
+
+/** After one of these, the blobs that its stream names may be gone. */
+export const isErasure = (type: string): boolean => type === 'BlobsErased' || type === 'ParseErased';
 
 export function expire(run: RunSummary, state: Retention, now: number): Intervention[] {
   const { days } = state;

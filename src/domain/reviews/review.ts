@@ -1,7 +1,7 @@
 import type { Authentication } from '../access/principal.js';
 import { Refusal } from '../common/refusal.js';
 import type { FailureType, Verdict } from '../runs/failure.js';
-import type { Intervention, OverrideReason } from '../runs/run-events.js';
+import type { Intervention, OverrideReason, RunData } from '../runs/run-events.js';
 import { type RunSummary, standingOf } from '../views/run-summary.js';
 
 export interface Approval {
@@ -9,6 +9,7 @@ export interface Approval {
   readonly recordHash: string;
   readonly notes: string | null;
   readonly authentication: Authentication;
+  readonly batch?: RunData<'RunReviewed'>['batch'];
 }
 
 export interface Override extends Approval {

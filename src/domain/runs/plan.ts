@@ -20,6 +20,8 @@ export const PlannedStep = z.object({
   data: z.string().nullable(),
   /** The case states no outcome, so a judge is to confirm that this step took effect. */
   confirm: z.boolean(),
+  /** The node of a workflow that it stands for. A run visits only those on its path, and some more than once. */
+  node: z.string().optional(),
 });
 export type PlannedStep = z.infer<typeof PlannedStep>;
 
@@ -36,8 +38,9 @@ function nameOf({ phase, kind, number }: Pick<PlannedStep, 'phase' | 'kind' | 'n
   return `${prefix}${KIND_NAMES[kind]} ${number}`;
 }
 
-/** Such as `Step 3` or `Precondition 1`. */
-export function labelOf(step: Pick<PlannedStep, 'phase' | 'kind' | 'number'>): string {
+/** Such as `Step 3`, `Precondition 1` or `Node approve`. */
+export function labelOf(step: Pick<PlannedStep, 'phase' | 'kind' | 'number' | 'node'>): string {
+  if (step.node !== undefined) return `Node ${step.node}`;
   return nameOf(step).replace(/^./, (initial) => initial.toUpperCase());
 }
 
@@ -110,17 +113,23 @@ export function planCase(testCase: TestCase, read: ReadWording): PlannedStep[] {
   ];
 }
 
-/** A setup or teardown file is written as a case. All of it becomes steps, so that nothing in it is left out. */
-export function planPhase(phase: 'SETUP' | 'TEARDOWN', files: readonly TestCase[]): PlannedStep[] {
+/**
+ * A setup or teardown file is written as a case. All of it becomes steps, so that nothing in it is left out.
+ * The background of the `test` itself comes last.
+ */
+export function planPhase(phase: 'SETUP' | 'TEARDOWN', files: readonly TestCase[], test?: TestCase): PlannedStep[] {
   const check = (text: string): Pick<PlannedStep, 'action' | 'expected' | 'data'> => ({
     action: text,
     expected: text,
     data: null,
   });
-  const steps = files.flatMap(({ preconditions, steps, postconditions, passCriteria, failCriteria }) => [
-    ...preconditions,
-    ...steps,
-    ...[...postconditions, ...passCriteria, ...failCriteria.map(asFailCriterion)].map(check),
-  ]);
-  return planned(phase, 'STEP', steps);
+  const steps = files.flatMap(
+    ({ background = [], preconditions, steps, postconditions, passCriteria, failCriteria }) => [
+      ...background,
+      ...preconditions,
+      ...steps,
+      ...[...postconditions, ...passCriteria, ...failCriteria.map(asFailCriterion)].map(check),
+    ],
+  );
+  return planned(phase, 'STEP', [...steps, ...(test?.background ?? [])]);
 }

@@ -9,8 +9,11 @@ import { type EventOf, Sha256, type StreamRef } from '../log/event.js';
 import { Usage, Usd } from '../models/cost.js';
 import { ModelReply, SafetyCheck } from '../models/replies.js';
 import { Reading } from '../wording/reading.js';
+import { WorkerOnRun } from '../devices/worker-profile.js';
+import { WORKFLOW_DECISIONS, WORKFLOW_INPUTS } from '../workflows/workflow-run.js';
 import { Failure, FailureType, Status, Verdict } from './failure.js';
 import { Phase, StepKind } from './plan.js';
+import { Aim, Changes, Effort, Recording } from './recording.js';
 import { type Report, REPORTS } from './report-events.js';
 import { LimitName } from './run-limits.js';
 import { Layer, ReportedSetup, RunSetup } from './run-setup.js';
@@ -21,7 +24,7 @@ const anyStep = z.string().nullable();
 const rationale = z.string();
 const seen = { frame: Frame.nullable(), url: z.string().nullable() };
 
-export const Engine = z.enum(['DIRECT', 'MODEL']);
+export const Engine = z.enum(['DIRECT', 'MODEL', 'RECORDED']);
 export type Engine = z.infer<typeof Engine>;
 
 export const OverrideReason = z.enum([
@@ -37,7 +40,13 @@ export type OverrideReason = z.infer<typeof OverrideReason>;
 /** What people and drivers do to a run, at any moment. */
 const INTERVENTIONS = {
   RunStarted: z.union([RunSetup, ReportedSetup]),
-  RunClaimed: z.object({ step: anyStep, epoch: Int }),
+  // `handedBack`: the driver before it left the run in good order, on losing its worker.
+  RunClaimed: z.object({
+    step: anyStep,
+    epoch: Int,
+    worker: WorkerOnRun.optional(),
+    handedBack: z.literal(true).optional(),
+  }),
   StopRequested: z.object({ step: anyStep }),
   RunPaused: z.object({ step: anyStep }),
   RunResumed: z.object({ step: anyStep }),
@@ -54,6 +63,8 @@ const INTERVENTIONS = {
     notes: z.string().nullable(),
     recordHash: Sha256,
     authentication: Authentication,
+    /** Set on an approval that was given to many runs of a suite in one act. */
+    batch: z.object({ id: z.string(), suiteId: z.string() }).optional(),
   }),
   /** The run counts for this change from here on, though it was not started for it. */
   ChangeLinked: z.object({ change: z.string() }),
@@ -86,6 +97,10 @@ const INPUTS = {
     message: z.string(),
   }),
   WaitExpired: z.object({ step: anyStep }),
+  RecordingRecalled: z.object({ step, recording: Recording.nullable() }),
+  // `changes` is null where either frame could not be had.
+  ScreenCompared: z.object({ step, frame: Frame.nullable(), reference: Frame, aim: Aim, changes: Changes.nullable() }),
+  ...WORKFLOW_INPUTS,
 };
 
 /** What the orchestrator derives from the events before. A replay derives these again. */
@@ -110,19 +125,33 @@ const DECISIONS = {
     asSent: z.json().optional(),
   }),
   ActionAbandoned: z.object({ step, actionId: z.string(), mayHaveHappened: z.boolean() }),
+  // `handover` says why the model takes over. Without one, the whole recording was repeated.
+  RecordingEnded: z.object({
+    step,
+    runId: z.string(),
+    repeated: Int,
+    handover: z.string().nullable(),
+    saved: Effort.nullable(),
+  }),
   AgentInstructed: z.object({
     step,
     text: z.string(),
     cause: z.enum(['step', 'planner', 'operator', 'newConversation']),
     newConversation: z.boolean(),
   }),
-  ModelAsked: z.object({ step, callId: z.string(), layer: Layer, purpose: z.enum(['act', 'gate', 'plan', 'judge']) }),
+  ModelAsked: z.object({
+    step,
+    callId: z.string(),
+    layer: Layer,
+    purpose: z.enum(['act', 'gate', 'plan', 'judge', 'write', 'score']),
+  }),
   AgentNarrated: z.object({ step, text: z.string() }),
   IssueNoted: z.object({ step, text: z.string() }),
   GateDecided: z.object({ step, by: z.enum(['rules', 'model']), escalate: z.boolean(), rationale }),
   PlannerDecided: ModelReply.options[2].omit({ kind: true }).extend({ step }),
   JudgeDecided: ModelReply.options[3].omit({ kind: true }).extend({ step, criterion: z.string(), frame: Frame }),
   OperatorAsked: z.object({ step, questionId: z.string(), question: z.string(), safetyChecks: z.array(SafetyCheck) }),
+  ...WORKFLOW_DECISIONS,
   LimitReached: z.object({ step: anyStep, limit: LimitName, failure: Failure }),
   SessionRestarted: z.object({ step: anyStep, restart: Int, reason: z.string(), fromSetup: z.boolean() }),
   StepEnded: z.object({
@@ -180,6 +209,9 @@ export function frameOf({ data }: RunEvent): Frame | null {
 export function blobsNamedBy(event: RunEvent): string[] {
   if (event.type === 'RunStarted') return [...new Set(event.data.files.map((file) => file.blob))];
   if (event.type === 'ModelReplied') return [event.data.raw];
+  if (event.type === 'ScreenCompared' && event.data.changes) {
+    return [...new Set([event.data.frame!.blob, event.data.reference.blob])];
+  }
   const frame = frameOf(event);
   return frame ? [frame.blob] : [];
 }

@@ -14,6 +14,8 @@ export const SECRET_EVENTS = {
     reference: z.string(),
     /** Where it may be used. With none, that is wherever the run's application and its sign-in live. */
     origins: z.array(z.string()),
+    /** The desktop programs that it may be typed into. With some, it has only the origins that it names. */
+    programs: z.array(z.string()).optional(),
     /** The run that saved a sign-in. */
     runId: z.string().nullable(),
   }),

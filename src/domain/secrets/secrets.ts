@@ -33,6 +33,15 @@ export function secretName(given: string): string {
   throw new Refusal('INVALID_INPUT', "A secret's name has up to 100 letters, digits and _ . @ -, and no spaces.");
 }
 
+/** `C:\Windows\Notepad.exe` and `notepad` are one program. */
+export function programName(given: string): string {
+  return given
+    .trim()
+    .replace(/^.*[\\/]/, '')
+    .replace(/\.(exe|app)$/i, '')
+    .toLowerCase();
+}
+
 export function checkValue(value: string): void {
   if (value.trim().length < SHORTEST_SECRET) {
     throw new Refusal(
@@ -76,6 +85,6 @@ export function secretToType<Found extends Secret>(all: ReadonlyMap<string, Foun
 }
 
 /** Where a secret may be used in a run whose application lives at `runOrigins`. */
-export function originsFor({ origins }: Secret, runOrigins: readonly string[]): readonly string[] {
-  return origins.length > 0 ? origins : runOrigins;
+export function originsFor({ origins, programs }: Secret, runOrigins: readonly string[]): readonly string[] {
+  return origins.length > 0 || programs?.length ? origins : runOrigins;
 }

@@ -3,7 +3,15 @@ import type { Aggregate } from '../log/aggregate.js';
 import type { EventOf, StreamRef } from '../log/event.js';
 import { addUsd, Usd } from '../models/cost.js';
 
-export const BUDGET_EVENTS = { BudgetSpent: z.object({ runId: z.string(), callId: z.string(), costUsd: Usd }) };
+export const BUDGET_EVENTS = {
+  /** On a call of a run, or of a parse. */
+  BudgetSpent: z.object({
+    runId: z.string().optional(),
+    parseId: z.string().optional(),
+    callId: z.string(),
+    costUsd: Usd,
+  }),
+};
 export type BudgetEvent = EventOf<typeof BUDGET_EVENTS>;
 
 /** All of a workspace's runs spend in one stream, so each sees what the others have spent. A month is in UTC. */

@@ -5,6 +5,8 @@ import { describeEntry } from '../reported/describe-entry.js';
 import type { ReportedKind } from '../runs/report-events.js';
 import type { RunData, RunEvent } from '../runs/run-events.js';
 import { describeReading } from '../wording/describe-reading.js';
+import { describeComparison, describeRecall, describeRecordingEnd } from './repeats.js';
+import { describeWorkflowEntry } from '../workflows/describe-entries.js';
 
 export const ENTRY_TYPES = ['INSTRUCTION', 'ASSISTANT', 'ACTION', 'REASONING'] as const;
 export type EntryType = (typeof ENTRY_TYPES)[number];
@@ -19,6 +21,9 @@ const TYPE_OF: Partial<Record<RunEvent['type'], EntryType>> = {
   ActionRequested: 'ACTION',
   ActionCompleted: 'ACTION',
   ActionAbandoned: 'ACTION',
+  RequestOrdered: 'ACTION',
+  RequestAnswered: 'ACTION',
+  NodeCompleted: 'ACTION',
 };
 
 const TYPE_OF_REPORTED: Record<ReportedKind, EntryType> = {
@@ -42,6 +47,7 @@ const MILESTONES: readonly RunEvent['type'][] = [
   'RunStarted',
   'StepStarted',
   'StepEnded',
+  'RecordingEnded',
   'IssueNoted',
   'OperatorAsked',
   'OperatorReplied',
@@ -77,15 +83,19 @@ function describeSearch(name: string, outcome: Located): string {
   }
 }
 
-function describeReview({ decision, verdict, reason, notes }: RunData<'RunReviewed'>): string {
-  const act = decision === 'APPROVED' ? `Approved as ${verdict}.` : `Overridden to ${verdict} (${reason}).`;
+function describeReview({ decision, verdict, reason, notes, batch }: RunData<'RunReviewed'>): string {
+  const act =
+    decision === 'APPROVED'
+      ? `Approved as ${verdict}${batch ? ', in a batch' : ''}.`
+      : `Overridden to ${verdict} (${reason}).`;
   return notes ? `${act} ${notes}` : act;
 }
 
 const CHECK_RESULTS = { held: 'Held', failed: 'Did not hold', targetAbsent: 'Did not hold', undecided: 'Undecided' };
 const FINDINGS = { met: 'met', notMet: 'not met', cannotTell: 'impossible to tell' };
 
-export function entryTextOf({ type, data }: RunEvent): string {
+export function entryTextOf(event: RunEvent): string {
+  const { type, data } = event;
   switch (type) {
     case 'RunStarted':
       return 'report' in data
@@ -96,6 +106,7 @@ export function entryTextOf({ type, data }: RunEvent): string {
     case 'ReportEnded':
       return `The report ended with ${data.verdict ? `the verdict ${data.verdict}` : 'no verdict'}. ${data.summary ?? ''}`.trim();
     case 'RunClaimed':
+      if (data.worker) return `The worker ${data.worker.name} took the run${data.epoch > 1 ? ' up again' : ''}.`;
       return data.epoch === 1 ? 'A driver took the run.' : `Another driver took the run over (epoch ${data.epoch}).`;
     case 'StopRequested':
       return 'Asked to stop.';
@@ -142,6 +153,12 @@ export function entryTextOf({ type, data }: RunEvent): string {
         : 'Not carried out: the device was gone.';
     case 'CheckMade':
       return `${describeCheck(data.check)}. ${CHECK_RESULTS[data.outcome.status]}: ${data.outcome.actual}`;
+    case 'RecordingRecalled':
+      return describeRecall(data);
+    case 'ScreenCompared':
+      return describeComparison(data);
+    case 'RecordingEnded':
+      return describeRecordingEnd(data);
     case 'AgentInstructed':
     case 'AgentNarrated':
       return data.text;
@@ -168,5 +185,7 @@ export function entryTextOf({ type, data }: RunEvent): string {
       return `${data.status}: ${data.actual}`;
     case 'RunEnded':
       return [`The run ended ${data.status}.`, data.failure?.reason ?? '', ...data.caveats].filter(Boolean).join(' ');
+    default:
+      return describeWorkflowEntry(event);
   }
 }

@@ -5,6 +5,9 @@ import { type Failure, type FailureType, type Status, type Verdict, withKnownTyp
 import { type RunData, type RunEvent, runIdOf } from '../runs/run-events.js';
 import type { Layer, ReportedSetup, RunSetup } from '../runs/run-setup.js';
 import { NO_SPENDING, spend, type Spending } from '../runs/spending.js';
+import type { WorkerOnRun } from '../devices/worker-profile.js';
+import { addRepeat, NO_REPEATS, type Repeats } from './repeats.js';
+import { nodeOfStep } from '../workflows/workflow-run.js';
 
 export const RUN_STATES = [
   'QUEUED',
@@ -40,7 +43,7 @@ export interface RunSummary {
   readonly workspace: string;
   readonly seq: number;
   readonly recordHash: string;
-  readonly setup: Omit<RunSetup | ReportedSetup, 'steps' | 'files' | 'requestHash'>;
+  readonly setup: Omit<RunSetup | ReportedSetup, 'steps' | 'files' | 'requestHash' | 'script' | 'nodeModels'>;
   /** Of another agent's run. */
   readonly report: RunReport | null;
   /** Those that it was started for, then those of `links`. */
@@ -50,12 +53,16 @@ export interface RunSummary {
   readonly startedAt: string;
   readonly endedAt: string | null;
   readonly claimed: boolean;
+  /** The last one that it was given to. */
+  readonly worker?: WorkerOnRun;
   readonly paused: boolean;
   readonly question: RunData<'OperatorAsked'> | null;
   readonly operatorMessages: readonly OperatorMessage[];
   readonly counters: Counters;
+  readonly nodeVisits?: number;
   readonly spending: Spending;
   readonly spendingByLayer: Partial<Record<Layer, Spending>>;
+  readonly repeats: Repeats;
   readonly restarts: number;
   readonly pauses: number;
   readonly gate: { readonly decisions: number; readonly escalations: number };
@@ -87,7 +94,7 @@ function count(counters: Counters, status: Status, steps: number): Counters {
 }
 
 function begin(event: Recorded<Extract<RunEvent, { type: 'RunStarted' }>>): RunSummary {
-  const { steps, files, requestHash, report, ...setup } = { report: null, ...event.data };
+  const { steps, files, requestHash, script, nodeModels, report, ...setup } = { report: null, ...event.data };
   return {
     id: runIdOf(event)!,
     workspace: event.workspace,
@@ -104,9 +111,10 @@ function begin(event: Recorded<Extract<RunEvent, { type: 'RunStarted' }>>): RunS
     paused: false,
     question: null,
     operatorMessages: [],
-    counters: uncounted(steps.length),
+    counters: uncounted(steps.filter(({ node }) => node === undefined).length),
     spending: report ? { ...NO_SPENDING, costUsd: null } : NO_SPENDING,
     spendingByLayer: {},
+    repeats: NO_REPEATS,
     restarts: 0,
     pauses: 0,
     gate: { decisions: 0, escalations: 0 },
@@ -124,7 +132,7 @@ function begin(event: Recorded<Extract<RunEvent, { type: 'RunStarted' }>>): RunS
 function changeBy(run: RunSummary, { type, data, time, actor }: Recorded<RunEvent>): Partial<RunSummary> {
   switch (type) {
     case 'RunClaimed':
-      return { claimed: true };
+      return { claimed: true, ...(data.worker && { worker: data.worker }) };
     case 'RunPaused':
       return { paused: true, pauses: run.pauses + 1 };
     case 'RunResumed':
@@ -139,6 +147,8 @@ function changeBy(run: RunSummary, { type, data, time, actor }: Recorded<RunEven
     }
     case 'GateDecided':
       return { gate: { decisions: run.gate.decisions + 1, escalations: run.gate.escalations + Number(data.escalate) } };
+    case 'RecordingEnded':
+      return { repeats: addRepeat(run.repeats, data) };
     case 'IssueNoted':
       return { issues: [...run.issues, data] };
     case 'ModelReplied': {
@@ -151,8 +161,22 @@ function changeBy(run: RunSummary, { type, data, time, actor }: Recorded<RunEven
     case 'SessionRestarted':
       return {
         restarts: data.restart,
-        ...(data.fromSetup && { counters: uncounted(run.counters.total), question: null }),
+        ...(data.fromSetup && {
+          counters: uncounted(run.counters.total - (run.nodeVisits ?? 0)),
+          question: null,
+          ...(run.nodeVisits && { nodeVisits: 0 }),
+        }),
       };
+    case 'StepStarted': {
+      // A workflow's nodes are counted as they are visited.
+      const { total, remaining } = run.counters;
+      return nodeOfStep(data.step) === null
+        ? {}
+        : {
+            counters: { ...run.counters, total: total + 1, remaining: remaining + 1 },
+            nodeVisits: (run.nodeVisits ?? 0) + 1,
+          };
+    }
     case 'StepEnded':
       return { counters: count(run.counters, data.status, 1), question: null };
     case 'RunEnded':

@@ -70,9 +70,16 @@ export function updateSteps(steps: Map<string, StepView>, event: Recorded<RunEve
           visit: 0,
           spending: NO_SPENDING,
         }))
-      : candidates.map((step) => changed(step, event)).filter((step, index) => step !== candidates[index]);
+      : candidates
+          .map((step) => (affected === 'all' && !isOnPath(step) ? step : changed(step, event)))
+          .filter((step, index) => step !== candidates[index]);
   for (const step of updated) steps.set(step.id, step);
   return updated;
+}
+
+/** A workflow's node that the run has not come to is no step of it, neither skipped nor still to run. */
+export function isOnPath({ node, startedAt }: StepView): boolean {
+  return node === undefined || startedAt !== null;
 }
 
 /** A phase has the worst status of its steps, and is running until each has one. */

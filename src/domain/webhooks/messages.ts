@@ -1,4 +1,5 @@
 import type { DomainEvent } from '../log/event.js';
+import type { SuiteSummary } from '../suites/suite-summary.js';
 import { reviewStateOf, type RunSummary } from '../views/run-summary.js';
 import type { Topic } from './webhooks.js';
 
@@ -9,6 +10,7 @@ const TOPICS: Partial<Record<string, readonly Topic[]>> = {
   ReportEnded: ENDING,
   OperatorAsked: ['OPERATOR_NEEDED'],
   RunReviewed: ['RUN_REVIEWED'],
+  SuiteEnded: ['SUITE_FINISHED'],
 };
 
 const TYPES: Record<Topic, string> = {
@@ -16,6 +18,7 @@ const TYPES: Record<Topic, string> = {
   REVIEW_NEEDED: 'run.review_needed',
   OPERATOR_NEEDED: 'run.operator_needed',
   RUN_REVIEWED: 'run.reviewed',
+  SUITE_FINISHED: 'suite.finished',
 };
 
 export function topicsOf({ type }: DomainEvent): readonly Topic[] {
@@ -36,6 +39,20 @@ export function messageOf(topic: Topic, run: RunSummary, timestamp: string): obj
       reviewState: reviewStateOf(run),
       finalVerdict: run.reviews.at(-1)?.verdict ?? null,
       questionId: run.question?.questionId ?? null,
+    },
+  };
+}
+
+export function suiteMessageOf(suite: SuiteSummary, timestamp: string): object {
+  const { id: suiteId, workspace, seq, recordHash, title, verdict, stoppers, rerunOf } = suite;
+  const { changes = [], build = null, environment = null } = suite.request;
+  const { waiting, running, ...counts } = suite.counts;
+  return {
+    type: TYPES.SUITE_FINISHED,
+    timestamp,
+    data: {
+      ...{ workspace, suiteId, seq, recordHash, title, changes, build, environment },
+      ...{ verdict, counts, stopped: stoppers.length > 0, rerunOf },
     },
   };
 }

@@ -3,7 +3,7 @@ import { Refusal } from '../common/refusal.js';
 import type { Aggregate } from '../log/aggregate.js';
 import type { EventOf, StreamRef } from '../log/event.js';
 
-export const Topic = z.enum(['RUN_FINISHED', 'REVIEW_NEEDED', 'OPERATOR_NEEDED', 'RUN_REVIEWED']);
+export const Topic = z.enum(['RUN_FINISHED', 'REVIEW_NEEDED', 'OPERATOR_NEEDED', 'RUN_REVIEWED', 'SUITE_FINISHED']);
 export type Topic = z.infer<typeof Topic>;
 
 const webhookId = z.string();

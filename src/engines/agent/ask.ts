@@ -7,6 +7,7 @@ import { ANSWER_SCHEMAS, readAnswer } from '../prompts/answers.js';
 import { questionParts, systemPrompt } from '../prompts/questions.js';
 import { Conversation } from './conversation.js';
 import { unusable, type Dialect, type Part, type Reading } from './dialect.js';
+import { functionTools } from './function-tools.js';
 
 /** Runs a call to the provider within its deadline, and turns whatever goes wrong into a `ModelFailure`. */
 export type Guard = <Result>(call: (signal: AbortSignal) => Promise<Result>) => Promise<Result>;
@@ -30,14 +31,22 @@ async function compose<Body>(
   dialect: Dialect<Body>,
   request: ModelRequest,
 ): Promise<{ body: Body; space: ImageSpace }> {
-  const { model, question } = request;
+  const { model, question, device = 'browser' } = request;
   const pictures = new Pictures(dialect.imageLimits(model), request.readBlob);
-  const system = systemPrompt(question.purpose, request.guidance);
+  const system = systemPrompt(question.purpose, request.guidance, device);
   const space = imageSpace(request.screen, pictures.limits);
   if (question.purpose === 'act') {
     const conversation = new Conversation(request, pictures, dialect);
     await conversation.add(question.turns);
-    const body = dialect.agentBody({ model, system, entries: conversation.entries, display: space.image });
+    const body = dialect.agentBody({
+      model,
+      system,
+      entries: conversation.entries,
+      // A desktop keeps its own size, which only its frames tell.
+      display: (device === 'desktop' ? conversation.space : space).image,
+      tools: functionTools(device),
+      environment: question.system ?? 'browser',
+    });
     return { body, space: conversation.space };
   }
   const parts = await Promise.all(

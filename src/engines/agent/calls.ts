@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Action } from '../../domain/devices/action.js';
+import { rescale } from '../../domain/devices/scale.js';
 import type { Point } from '../../domain/devices/target.js';
 import type { AgentAction, AgentCall } from '../../domain/models/replies.js';
-import { rescale, type ImageSpace } from '../images/image-space.js';
+import type { ImageSpace } from '../images/image-space.js';
 import { problemsOf } from '../prompts/json.js';
 
 /** Its message goes to the agent, so that it can do better. */

@@ -1,8 +1,9 @@
 import type { Action } from '../../domain/devices/action.js';
 import type { Frame } from '../../domain/devices/frame.js';
+import { rescale } from '../../domain/devices/scale.js';
 import type { CallResult, ModelRequest, Turn } from '../../domain/models/model.js';
 import type { AgentCall } from '../../domain/models/replies.js';
-import { imageSpace, rescale, type ImageSpace } from '../images/image-space.js';
+import { imageSpace, type ImageSpace } from '../images/image-space.js';
 import type { Picture, Pictures } from '../images/pictures.js';
 import { fence, wellFormed } from '../prompts/fence.js';
 import { TEMPLATES } from '../prompts/templates.js';

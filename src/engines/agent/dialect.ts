@@ -1,9 +1,12 @@
+import type { DesktopSystem } from '../../domain/devices/outcomes.js';
+import type { Size } from '../../domain/devices/scale.js';
 import type { Usage } from '../../domain/models/cost.js';
 import type { CallResult } from '../../domain/models/model.js';
 import type { AgentCall, ModelReply } from '../../domain/models/replies.js';
-import type { ImageLimits, ImageSpace, Size } from '../images/image-space.js';
+import type { ImageLimits, ImageSpace } from '../images/image-space.js';
 import type { Picture } from '../images/pictures.js';
 import type { JsonSchema } from '../prompts/json.js';
+import type { FunctionTool } from './function-tools.js';
 
 export type Part = string | Picture;
 
@@ -23,6 +26,9 @@ export interface AgentPrompt {
   readonly entries: readonly Entry[];
   /** The size of a picture of the screen. */
   readonly display: Size;
+  /** Beside the computer's own. */
+  readonly tools: readonly FunctionTool[];
+  readonly environment: 'browser' | DesktopSystem;
 }
 
 export interface SinglePrompt {

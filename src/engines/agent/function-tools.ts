@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Action } from '../../domain/devices/action.js';
+import type { DeviceKind } from '../../domain/devices/device.js';
 import type { AgentCall } from '../../domain/models/replies.js';
 import type { ImageSpace } from '../images/image-space.js';
 import { jsonSchemaOf, parseJson, type JsonSchema } from '../prompts/json.js';
@@ -49,10 +50,13 @@ function browserEntry<Shape extends z.ZodRawShape>(
 const text = z.string();
 const point = { x: z.number(), y: z.number() };
 
-const ENTRIES = [
+const TALKING = [
   entry('ask_operator', { question: text }, (id, { question }) => ({ kind: 'askOperator', id, question })),
   entry('report_issue', { text }, (id, input) => ({ kind: 'reportIssue', id, text: input.text })),
   entry('give_up', { reason: text }, (id, { reason }) => ({ kind: 'giveUp', id, reason })),
+];
+const ENTRIES = [
+  ...TALKING,
   browserEntry('open_url', { url: text }, ({ url }) => ({ kind: 'open', url })),
   browserEntry('go_back', {}, () => ({ kind: 'back' })),
   browserEntry('go_forward', {}, () => ({ kind: 'forward' })),
@@ -74,7 +78,9 @@ const ENTRIES = [
   })),
 ];
 
-export const FUNCTION_TOOLS: readonly FunctionTool[] = ENTRIES.map(({ tool }) => tool);
+export function functionTools(device: DeviceKind): FunctionTool[] {
+  return (device === 'desktop' ? TALKING : ENTRIES).map(({ tool }) => tool);
+}
 
 export function functionCall(id: string, name: string, input: unknown, space: ImageSpace): AgentCall {
   return callOrInvalid(id, () => {

@@ -6,10 +6,9 @@ import type {
   BetaToolUnion,
   MessageCreateParamsNonStreaming,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { Size } from '../../domain/devices/scale.js';
 import { resultText } from '../agent/conversation.js';
 import type { AgentPrompt, Entry, Part, SinglePrompt } from '../agent/dialect.js';
-import { FUNCTION_TOOLS } from '../agent/function-tools.js';
-import type { Size } from '../images/image-space.js';
 import { computerToolOf } from './models.js';
 import { toolUsesOf } from './reply.js';
 
@@ -23,14 +22,14 @@ const CACHE_LOOKBACK_BLOCKS = 20;
 /** The API's own wording, which the model is trained on. */
 const NOT_EXECUTED = 'Not executed: an earlier computer action in this turn failed.';
 
-export function agentBody({ model, system, entries, display }: AgentPrompt): MessagesBody {
+export function agentBody({ model, system, entries, display, tools }: AgentPrompt): MessagesBody {
   return {
     model,
     max_tokens: MAX_TOKENS,
     cache_control: CACHE,
     tools: [
       computerTool(model, display),
-      ...FUNCTION_TOOLS.map(({ name, description, parameters }) => ({ name, description, input_schema: parameters })),
+      ...tools.map(({ name, description, parameters }) => ({ name, description, input_schema: parameters })),
     ],
     // Marked apart, so that a new conversation still finds the tools and the system prompt in the cache.
     system: [{ type: 'text', text: system, cache_control: CACHE }],

@@ -6,7 +6,7 @@ import type {
 import { z } from 'zod';
 import { resultText } from '../agent/conversation.js';
 import type { AgentPrompt, Entry, Part, SinglePrompt } from '../agent/dialect.js';
-import { FUNCTION_TOOLS, type FunctionTool } from '../agent/function-tools.js';
+import type { FunctionTool } from '../agent/function-tools.js';
 import { ACTION_NAMES } from '../agent/named-actions.js';
 import { dataUrl } from '../images/pictures.js';
 import { jsonSchemaOf } from '../prompts/json.js';
@@ -39,14 +39,14 @@ const COMPUTER: FunctionTool = {
   ),
 };
 
-export function agentBody({ model, system, entries, display }: AgentPrompt): ChatBody {
+export function agentBody({ model, system, entries, display, tools }: AgentPrompt): ChatBody {
   const computer = { ...COMPUTER, description: `${COMPUTER.description} It is ${display.width}x${display.height}.` };
   const messages: Message[] = [{ role: 'system', content: system }];
   for (const entry of entries) addEntry(messages, entry);
   return {
     model,
     max_completion_tokens: MAX_TOKENS,
-    tools: [computer, ...FUNCTION_TOOLS].map((tool) => ({ type: 'function', function: tool })),
+    tools: [computer, ...tools].map((tool) => ({ type: 'function', function: tool })),
     messages,
   };
 }

@@ -5,6 +5,18 @@ export interface Match<Value> {
   readonly end: number;
 }
 
+const NONE: readonly never[] = [];
+
+/** As `flatMap`, which is several times slower, and a sentence takes thousands of calls that mostly find nothing. */
+export function gather<Item, Found>(items: readonly Item[], find: (item: Item) => readonly Found[]): readonly Found[] {
+  let all: readonly Found[] = NONE;
+  for (const item of items) {
+    const found = find(item);
+    if (found.length > 0) all = all.length === 0 ? found : [...all, ...found];
+  }
+  return all;
+}
+
 /** One sentence being read. */
 export class Input {
   /** The first token that no wording has accounted for. */
@@ -35,7 +47,7 @@ export class Parser<Value> {
   /** Gives each reading its meaning. `undefined` rejects it. */
   map<Meaning>(meaningOf: (value: Value) => Meaning | undefined): Parser<Meaning> {
     return new Parser((input, at) =>
-      this.read(input, at).flatMap(({ value, end }) => {
+      gather(this.read(input, at), ({ value, end }) => {
         const meaning = meaningOf(value);
         return meaning === undefined ? [] : [{ value: meaning, end }];
       }),
@@ -64,7 +76,7 @@ export function token<Value>(meaningOf: (token: Token) => Value | undefined): Pa
 }
 
 export function either<Value>(...choices: Parser<Value>[]): Parser<Value> {
-  return new Parser((input, at) => choices.flatMap((choice) => choice.read(input, at)));
+  return new Parser((input, at) => gather(choices, (choice) => choice.read(input, at)));
 }
 
 export function optional<Value>(parser: Parser<Value>): Parser<Value | null> {

@@ -1,7 +1,7 @@
-import { either, type Input, type Match, Parser } from './parser.js';
+import { either, gather, type Input, type Match, Parser } from './parser.js';
 
 /** Where a run of fixed words that starts at some position can end. */
-type Words = (input: Input, at: number) => number[];
+type Words = (input: Input, at: number) => readonly number[];
 
 /**
  * A wording, written as it reads: phrase`(click~|tap~) [on] ${target}`. Round brackets hold alternatives, square
@@ -14,12 +14,12 @@ export function phrase<Values extends unknown[]>(
 ): Parser<Values> {
   const runs = fixed.map(compile);
   return new Parser((input, at) => {
-    let matches: Match<unknown[]>[] = [{ value: [], end: at }];
+    let matches: readonly Match<unknown[]>[] = [{ value: [], end: at }];
     for (const [index, run] of runs.entries()) {
-      matches = matches.flatMap(({ value, end }) => run(input, end).map((next) => ({ value, end: next })));
+      matches = gather(matches, ({ value, end }) => run(input, end).map((next) => ({ value, end: next })));
       const slot: Parser<unknown> | undefined = slots[index];
       if (!slot || matches.length === 0) break;
-      matches = matches.flatMap(({ value, end }) =>
+      matches = gather(matches, ({ value, end }) =>
         slot.read(input, end).map((match) => ({ value: [...value, match.value], end: match.end })),
       );
     }
@@ -52,17 +52,17 @@ function alternatives(parts: string[]): Words {
     parts.shift();
     choices.push(sequence(parts));
   }
-  return (input, at) => choices.flatMap((choice) => choice(input, at));
+  return (input, at) => gather(choices, (choice) => choice(input, at));
 }
 
 function sequence(parts: string[]): Words {
   const steps: Words[] = [];
   while (parts[0] !== undefined && !')]|'.includes(parts[0])) steps.push(element(parts));
   return (input, at) => {
-    let ends = [at];
+    let ends: readonly number[] = [at];
     for (const step of steps) {
       if (ends.length === 0) break;
-      ends = ends.flatMap((end) => step(input, end));
+      ends = gather(ends, (end) => step(input, end));
     }
     return ends;
   };

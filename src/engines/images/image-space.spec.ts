@@ -1,6 +1,7 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { imageSpace, rescale } from './image-space.js';
+import { rescale } from '../../domain/devices/scale.js';
+import { imageSpace } from './image-space.js';
 
 const side = fc.integer({ min: 1, max: 8192 });
 const limits = { longEdge: 1568, patchSide: 28, patches: 1466 };

@@ -1,9 +1,4 @@
-import type { Point } from '../../domain/devices/target.js';
-
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
+import type { Size } from '../../domain/devices/scale.js';
 
 /** The largest image that a model takes without shrinking it, which would shift its coordinates. */
 export interface ImageLimits {
@@ -31,12 +26,4 @@ export function fit(size: Size, limits: ImageLimits, longEdge: number = Math.max
 
 export function imageSpace({ width, height }: Size, limits: ImageLimits): ImageSpace {
   return { device: { width, height }, image: fit({ width, height }, limits) };
-}
-
-/** The pixel of `to` that lies under the middle of a pixel of `from`. */
-export function rescale({ x, y }: Point, from: Size, to: Size): Point {
-  return {
-    x: Math.min(to.width - 1, Math.floor(((x + 0.5) * to.width) / from.width)),
-    y: Math.min(to.height - 1, Math.floor(((y + 0.5) * to.height) / from.height)),
-  };
 }

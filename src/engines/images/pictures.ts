@@ -1,9 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import sharp, { type Sharp } from 'sharp';
 import type { Frame } from '../../domain/devices/frame.js';
+import type { Size } from '../../domain/devices/scale.js';
 import type { Point } from '../../domain/devices/target.js';
 import type { ModelRequest } from '../../domain/models/model.js';
-import { fit, type ImageLimits, type Size } from './image-space.js';
+import { fit, type ImageLimits } from './image-space.js';
 
 export interface Picture {
   readonly mediaType: 'image/png' | 'image/jpeg';

@@ -6,7 +6,6 @@ import type {
 } from 'openai/resources/responses/responses';
 import { resultText } from '../agent/conversation.js';
 import type { AgentPrompt, Entry, Part, ShownResult, SinglePrompt } from '../agent/dialect.js';
-import { FUNCTION_TOOLS } from '../agent/function-tools.js';
 import { dataUrl } from '../images/pictures.js';
 import { fence } from '../prompts/fence.js';
 import { TEMPLATES } from '../prompts/templates.js';
@@ -20,7 +19,7 @@ type Detail = 'original' | 'high';
 /** Room for reasoning, which counts towards it. */
 const MAX_OUTPUT_TOKENS = 16_000;
 
-export function agentBody({ model, system, entries, display }: AgentPrompt): ResponsesBody {
+export function agentBody({ model, system, entries, display, tools, environment }: AgentPrompt): ResponsesBody {
   const preview = isPreviewModel(model);
   const detail = preview ? 'high' : 'original';
   const computer: Tool = preview
@@ -28,7 +27,7 @@ export function agentBody({ model, system, entries, display }: AgentPrompt): Res
         type: 'computer_use_preview',
         display_width: display.width,
         display_height: display.height,
-        environment: 'browser',
+        environment: environment === 'macos' ? 'mac' : environment,
       }
     : { type: 'computer' };
   return {
@@ -39,7 +38,7 @@ export function agentBody({ model, system, entries, display }: AgentPrompt): Res
       : { max_output_tokens: MAX_OUTPUT_TOKENS, include: ['reasoning.encrypted_content'] }),
     // Sends the calls that share this prefix to the same cache.
     prompt_cache_key: hash('sha256', system).slice(0, 32),
-    tools: [computer, ...FUNCTION_TOOLS.map((tool): Tool => ({ type: 'function', ...tool, strict: true }))],
+    tools: [computer, ...tools.map((tool): Tool => ({ type: 'function', ...tool, strict: true }))],
     instructions: system,
     input: entries.flatMap((entry) =>
       entry.kind === 'instruction' ? userMessage(entry.parts, detail) : exchangeItems(entry, detail),

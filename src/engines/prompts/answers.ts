@@ -21,6 +21,7 @@ const Judgement = z.object({
   rationale: z.string(),
   finding: z.enum(['met', 'notMet', 'cannotTell']),
 });
+const Writing = z.object({ text: z.string() });
 
 type Asked = SingleQuestion['purpose'];
 
@@ -28,18 +29,30 @@ export const ANSWER_SCHEMAS: Record<Asked, JsonSchema> = {
   gate: jsonSchemaOf(Gate),
   plan: jsonSchemaOf(Plan),
   judge: jsonSchemaOf(Judgement),
+  write: jsonSchemaOf(Writing),
+  score: jsonSchemaOf(Judgement),
 };
 
+const JUDGEMENT = Judgement.transform((answer) => ({ kind: 'judgement' as const, ...answer }));
 const READERS: Record<Asked, z.ZodType<ModelReply>> = {
   gate: Gate.transform((answer) => ({ kind: 'gate' as const, ...answer })),
   plan: Plan.transform((answer) => ({ kind: 'plan' as const, ...answer })),
-  judge: Judgement.transform((answer) => ({ kind: 'judgement' as const, ...answer })),
+  judge: JUDGEMENT,
+  write: Writing.transform((answer) => ({ kind: 'text' as const, ...answer })),
+  score: JUDGEMENT,
 };
 
 export function readAnswer(purpose: Asked, text: string): ModelReply {
+  return readJsonAnswer(READERS[purpose], text);
+}
+
+export function readJsonAnswer<Answer>(
+  schema: z.ZodType<Answer>,
+  text: string,
+): Answer | Extract<ModelReply, { kind: 'unusable' }> {
   // A local server that does not enforce the schema leaves its model free to use a code block.
   const json = parseJson(text.trim().replace(/^```(?:json)?|```$/g, ''));
-  const answer = READERS[purpose].safeParse(json);
+  const answer = schema.safeParse(json);
   if (answer.success) return answer.data;
   const detail = json === undefined ? 'is not JSON' : `does not fit its schema (${problemsOf(answer.error)})`;
   return { kind: 'unusable', cause: 'malformed', detail: `The answer ${detail}.` };

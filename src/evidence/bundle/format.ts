@@ -25,6 +25,7 @@ export const FILES = {
 } as const;
 
 export const BLOB_FOLDER = 'blobs/';
+export const SOURCE_FOLDER = 'sources/';
 
 /** Events are in the order of their commits, not of their clocks, so a period's envelopes reach this far past it. */
 export const CLOCK_MARGIN_MS = 60_000;

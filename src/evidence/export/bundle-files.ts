@@ -6,7 +6,15 @@ import { canonicalEnvelope } from '../../record/log/envelope.js';
 import { signStatement } from '../attestation/dsse.js';
 import { GateInputs, statementsOf } from '../attestation/statements.js';
 import type { DisclosedEvent } from '../bundle/disclosed-event.js';
-import { BLOB_FOLDER, BUNDLE_FORMAT, FILES, type Manifest, manifestNoteText, placeKey } from '../bundle/format.js';
+import {
+  BLOB_FOLDER,
+  BUNDLE_FORMAT,
+  FILES,
+  type Manifest,
+  manifestNoteText,
+  placeKey,
+  SOURCE_FOLDER,
+} from '../bundle/format.js';
 import { extendOutline, type Names, namesIn, type RunOutline } from '../bundle/run-outline.js';
 import { originOf, signCheckpoint } from '../notes/checkpoint.js';
 import type { SigningKey } from '../notes/note-keys.js';
@@ -104,15 +112,26 @@ export class BundleFiles {
     }
     yield* this.reports(names, changeEvents);
     yield* this.blobFiles();
+    for (const { sha256, parts } of plan.sources ?? [])
+      yield { name: SOURCE_FOLDER + sha256, content: this.joined(parts), isBytes: true };
+  }
+
+  private async *joined(parts: readonly string[]): AsyncGenerator<Buffer> {
+    for (const part of parts) yield await this.blob(part);
+  }
+
+  private async blob(hash: string): Promise<Buffer> {
+    const content = await this.source.blob(hash);
+    if (!content) throw damaged(`the blob ${hash} is missing`);
+    return content;
   }
 
   private async *blobFiles(): AsyncGenerator<ZipItem> {
     for (const hash of this.plan.withheld.blobs) this.blobs.delete(hash);
-    const read = async (hash: string): Promise<ZipItem> => {
-      const content = await this.source.blob(hash);
-      if (!content) throw damaged(`the blob ${hash} is missing`);
-      return { name: BLOB_FOLDER + hash, content };
-    };
+    const read = async (hash: string): Promise<ZipItem> => ({
+      name: BLOB_FOLDER + hash,
+      content: await this.blob(hash),
+    });
     const hashes = [...this.blobs];
     for (let at = 0; at < hashes.length; at += BLOBS_AT_ONCE) {
       yield* await Promise.all(hashes.slice(at, at + BLOBS_AT_ONCE).map(read));
@@ -176,13 +195,13 @@ export class BundleFiles {
     this.proofs.push(`${JSON.stringify(await inclusionOf(this.source, page.at(-1)!, treeOf(this.plan.checkpoint)))}\n`);
   }
 
-  private hashed({ name, content }: ZipItem): ZipItem {
+  private hashed({ name, content, isBytes }: ZipItem): ZipItem {
     const { hashes } = this;
     if (Buffer.isBuffer(content)) {
       hashes[name] = name.slice(BLOB_FOLDER.length);
       return { name, content };
     }
-    async function* passing(chunks: Iterable<string> | AsyncIterable<string>): AsyncGenerator<string> {
+    async function* passing(chunks: Exclude<ZipItem['content'], Buffer>): AsyncGenerator<string | Buffer> {
       const hash = createHash('sha256');
       for await (const chunk of chunks) {
         hash.update(chunk);
@@ -190,7 +209,7 @@ export class BundleFiles {
       }
       hashes[name] = hash.digest('hex');
     }
-    return { name, content: passing(content) };
+    return { name, content: passing(content), isBytes };
   }
 }
 

@@ -1,5 +1,5 @@
 import { accessStream } from '../../domain/access/access-events.js';
-import { type CaseEvent, caseStream } from '../../domain/cases/case-events.js';
+import { type CaseSaved, caseStream } from '../../domain/cases/case-events.js';
 import { Refusal } from '../../domain/common/refusal.js';
 import type { BundlePlan, EventPlace } from '../../domain/evidence/export-events.js';
 import { type DisclosedEvent, opened } from '../bundle/disclosed-event.js';
@@ -125,7 +125,7 @@ export async function chooseContents(
   const excerpts: DisclosedEvent[] = [];
   for (const [caseId, numbers] of versions) {
     for (const event of await sealed(caseStream(source.workspace, caseId))) {
-      if (!numbers.has(opened<CaseEvent>(event)!.data.version)) continue;
+      if (!numbers.has(opened<CaseSaved>(event)!.data.version)) continue;
       excerpts.push(event);
       if (choice.holdsText(event.payload!)) choice.withhold(event);
     }

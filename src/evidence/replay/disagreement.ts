@@ -12,8 +12,10 @@ import {
   type Intervention,
   isDecision,
   isInput,
+  type RunData,
   type RunEvent,
 } from '../../domain/runs/run-events.js';
+import { modelFor } from '../../domain/runs/run-setup.js';
 import type { RunSummary } from '../../domain/views/run-summary.js';
 
 export interface Disagreement {
@@ -68,12 +70,24 @@ function echoOf(asked: Effect, input: Input, { setup }: RunState): object {
       return { step: asked.request.step, actionId: asked.request.actionId };
     case 'check':
       return { step: asked.step, check: asked.check };
+    case 'evaluate': {
+      const { evaluations } = input.data as RunData<'ExpressionsEvaluated'>;
+      return {
+        step: asked.step,
+        evaluations: asked.expressions.map((expression, at) => ({ ...evaluations[at], expression })),
+      };
+    }
+    case 'compare':
+      return { step: asked.step, frame: asked.frame, reference: asked.reference, aim: asked.aim };
+    case 'recall':
+    case 'request':
+    case 'sleep':
     case 'wait':
       return { step: asked.step };
     case 'askModel': {
       const { step, callId, layer } = asked.call;
       if (input.type !== 'ModelReplied') return { step, callId };
-      return { step, callId, layer, costUsd: costOf(input.data.usage, setup.pipeline!.models[layer].price) };
+      return { step, callId, layer, costUsd: costOf(input.data.usage, modelFor(setup, asked.call)!.price) };
     }
   }
 }
@@ -87,6 +101,10 @@ function checkInput(input: Recorded<Input>, state: RunState): Disagreement | nul
       reason: 'The wait was ended before its time was up.',
       expected: { until: new Date(asked.until).toISOString() },
     };
+  }
+  const source = input.type === 'RecordingRecalled' && input.data.recording?.runId;
+  if (source && !state.setup.recordedIn?.includes(source)) {
+    return { reason: `The run was not started with recordings of the run ${source}.`, expected: null };
   }
   return compare(input.data, { ...input.data, ...echoOf(asked, input, state) });
 }

@@ -1,4 +1,5 @@
 import escapeHtml from 'escape-html';
+import { spellOutUnseen } from '../../domain/common/spell-out.js';
 
 /** HTML that is ours. Anything else that goes into a page is text. */
 export class Markup {
@@ -7,17 +8,11 @@ export class Markup {
 
 type Part = Markup | string | number | null | undefined | false | readonly Part[];
 
-// Control characters, and those that turn the direction of writing, could make text read as something else.
-const UNSEEN = /[^\P{Cc}\n\r\t]|[\u202a-\u202e\u2066-\u2069]/gu;
-
 function render(part: Part): string {
   if (part instanceof Markup) return part.html;
   if (Array.isArray(part)) return part.map(render).join('');
   if (part == null || part === false) return '';
-  return escapeHtml(`${part as string | number}`).replace(
-    UNSEEN,
-    (unseen) => `\\u${unseen.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return spellOutUnseen(escapeHtml(`${part as string | number}`).replace(/\r\n?/g, '\n'));
 }
 
 export function markup(ours: TemplateStringsArray, ...parts: Part[]): Markup {

@@ -8,7 +8,7 @@ import { type BundleFacts, pageEnd, pageStart } from './page.js';
 import { PLAYER_SCRIPT } from './player-script.js';
 import { entryItem, type FrameFinder, stage } from './run-entries.js';
 
-const LANDMARKS = new Set(['RunStarted', 'ChangeLinked', 'StepStarted', 'StepEnded', 'RunEnded']);
+const LANDMARKS = new Set(['RunStarted', 'RunClaimed', 'ChangeLinked', 'StepStarted', 'StepEnded', 'RunEnded']);
 const AUTHENTICATIONS = {
   API_TOKEN: 'personal API token',
   LOCAL_OPERATOR: 'access to the data folder',
@@ -21,6 +21,12 @@ function dataOf<Type extends 'RunStarted' | 'RunEnded'>(
 ): RunData<Type> | undefined {
   const event = events.find(({ envelope }) => envelope.type === type);
   return (event && opened(event))?.data as RunData<Type> | undefined;
+}
+
+function workersOf(events: readonly DisclosedEvent[]): string {
+  const claims = events.filter(({ envelope }) => envelope.type === 'RunClaimed');
+  const workers = claims.flatMap((event) => (opened(event)?.data as RunData<'RunClaimed'> | undefined)?.worker ?? []);
+  return [...new Set(workers.map(({ name, os }) => `${name} (${os})`))].join(', then ');
 }
 
 function overview(run: RunOutline, events: readonly DisclosedEvent[], { names }: BundleFacts): Markup {
@@ -53,6 +59,8 @@ function overview(run: RunOutline, events: readonly DisclosedEvent[], { names }:
     'Started, by its clock': report?.startedAt && moment(report.startedAt),
     Application: setup?.baseUrl,
     Environment: setup?.environment,
+    Device: setup?.device === 'desktop' && 'Desktop',
+    Worker: workersOf(events),
     Build: setup?.build,
     Changes: setup?.changes.join(', '),
     'Linked later to': events
@@ -110,7 +118,7 @@ function steps(events: readonly DisclosedEvent[], find: FrameFinder): Markup {
     const frame = ended?.frame && find(ended.frame.blob);
     begun.add(id);
     return [
-      markup`<a href="#e${seq}">${step ? labelOf(step) : (id ?? 'A step')}</a>${start && start.visit > 1 && `, attempt ${start.visit}`}`,
+      markup`<a href="#e${seq}">${step ? labelOf(step) : (id ?? 'A step')}</a>${start && start.visit > 1 && `, ${step?.node ? 'visit' : 'attempt'} ${start.visit}`}`,
       start?.action ?? 'Withheld',
       start?.expected,
       ended?.actual,
@@ -121,7 +129,9 @@ function steps(events: readonly DisclosedEvent[], find: FrameFinder): Markup {
           : frame.absent),
     ];
   });
-  const rest = begun.has(undefined) ? [] : [...planned.values()].filter(({ id }) => !begun.has(id));
+  const rest = begun.has(undefined)
+    ? []
+    : [...planned.values()].filter(({ id, node }) => !begun.has(id) && node === undefined);
   return table(
     ['Step', 'Instruction', 'Expected', 'Actual', 'Status', 'Screen'],
     [...rows, ...rest.map((step) => [labelOf(step), step.action, step.expected, null, badge('NOT RUN'), null])],

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { type CaseEvent, caseIdOf } from '../../domain/cases/case-events.js';
+import { type CaseSaved, caseIdOf } from '../../domain/cases/case-events.js';
 import { emptyHead, type StreamHead } from '../../domain/log/event.js';
 import { RUN_EVENTS, runIdOf } from '../../domain/runs/run-events.js';
 import { follows, hashEnvelope, opensCommitment } from '../../record/log/envelope.js';
@@ -40,7 +40,7 @@ export class EventChecker {
     const runs = await this.runs(names, span, hear);
     const versions = new Set(
       await checking(FILES.cases, () =>
-        cases.map((event) => `${caseIdOf(event.envelope)} ${opened<CaseEvent>(event)?.data.version ?? 'withheld'}`),
+        cases.map((event) => `${caseIdOf(event.envelope)} ${opened<CaseSaved>(event)?.data.version ?? 'withheld'}`),
       ),
     );
     for (const { outline } of runs) {

@@ -2,7 +2,7 @@ import { DEFAULT_INPUT_LIMITS } from '../../domain/common/input-limits.js';
 import type { Subject, Withheld } from '../../domain/evidence/export-events.js';
 import { GateInputs } from '../attestation/statements.js';
 import type { DisclosedEvent } from '../bundle/disclosed-event.js';
-import { BLOB_FOLDER, FILES } from '../bundle/format.js';
+import { BLOB_FOLDER, FILES, SOURCE_FOLDER } from '../bundle/format.js';
 import type { RunOutline } from '../bundle/run-outline.js';
 import { readKeptCheckpoint } from '../notes/checkpoint.js';
 import { VerifierKey } from '../notes/note-keys.js';
@@ -65,6 +65,8 @@ function checkBlobs({ manifest }: SignedBundle, runs: readonly CheckedRun[]): Pr
         insist(BLOB_FOLDER + manifest.files[name] === name, 'it was tampered with, and is not what its name says');
         insist(needed.has(manifest.files[name]!), 'no event names it');
       }
+      for (name of Object.keys(manifest.files).filter((file) => file.startsWith(SOURCE_FOLDER)))
+        insist(SOURCE_FOLDER + manifest.files[name] === name, 'it is not what its name says');
       return counts;
     },
   );

@@ -1,6 +1,6 @@
 import { Args, Context, ID, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import type { Member, Token } from '../../domain/access/members.js';
-import type { Principal } from '../../domain/access/principal.js';
+import { permissionsOf, type Principal } from '../../domain/access/principal.js';
 import { revokeToken } from '../../domain/access/tokens.js';
 import type { Workspace } from '../../domain/access/workspaces.js';
 import { UsesBuses } from '../api/buses.js';
@@ -18,6 +18,7 @@ import {
 } from './access.handlers.js';
 import {
   MemberType,
+  nameOfPermission,
   NewTokenType,
   NewWorkspaceType,
   TokenCreateInput,
@@ -40,13 +41,15 @@ const NewWorkspaceResult = orRefusal('NewWorkspace', NewWorkspaceType);
 export class AccessResolver extends UsesBuses {
   @Query(() => ViewerType, { description: 'Whose token this is.' })
   @Needs('read runs')
-  async viewer(@Caller() { workspace, memberId, roles, expiresAt }: Principal): Promise<ViewerType> {
+  async viewer(@Caller() caller: Principal): Promise<ViewerType> {
+    const { workspace, memberId, roles, expiresAt } = caller;
     const { members } = await this.queries.execute(new GetAccess(workspace));
     const all = await this.queries.execute(new ListWorkspaces());
     return {
       member: members.get(memberId)!,
       role: roles[0]!,
       roles,
+      permissions: permissionsOf(caller).map(nameOfPermission),
       expiresAt,
       workspace: all.find(({ id }) => id === workspace)!,
     };

@@ -1,6 +1,6 @@
 import { ID, InputType, ObjectType } from '@nestjs/graphql';
 import { MemberKind } from '../../domain/access/principal.js';
-import { Role } from '../../domain/access/roles.js';
+import { type Permission, PERMISSIONS, Role } from '../../domain/access/roles.js';
 import { DateTime, enumOf, Has, MayHave } from '../api/fields.js';
 import { CreatingInput, IsText } from '../api/validation.js';
 
@@ -11,6 +11,12 @@ export const RoleEnum = enumOf('Role', 'What a token may do.', Role.options, {
   AUDITOR: 'Reads and exports everything, and changes nothing.',
   INTEGRATOR: 'Starts runs and exports them, for a pipeline or another system.',
 });
+
+export function nameOfPermission(permission: Permission): string {
+  return permission.toUpperCase().replaceAll(' ', '_');
+}
+
+const PermissionEnum = enumOf('Permission', 'Something that a role allows.', PERMISSIONS.map(nameOfPermission));
 const MemberKindEnum = enumOf('MemberKind', 'Only a person can sign a run off.', MemberKind.options);
 
 @ObjectType('Workspace', { description: "A team's cases, runs, people and settings. No workspace sees another's." })
@@ -67,6 +73,7 @@ export class ViewerType {
   @Has(() => MemberType, 'The person or service.') member!: MemberType;
   @Has(() => RoleEnum, 'The first of `roles`.') role!: string;
   @Has(() => [RoleEnum], "The one role of an API token, or all of a sign-on's.") roles!: readonly string[];
+  @Has(() => [PermissionEnum], 'What it may do, so that a client can offer only that.') permissions!: string[];
   @MayHave(() => DateTime, 'When the token stops working, if ever.') expiresAt?: string;
   @Has(() => WorkspaceType, 'The workspace of the token.') workspace!: WorkspaceType;
 }

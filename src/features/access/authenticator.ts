@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { type AccessEvent, accessStream, DEPLOYMENT_STREAM } from '../../domain/access/access-events.js';
-import { type Access, access } from '../../domain/access/members.js';
+import { type Access, access, type Token } from '../../domain/access/members.js';
 import type { Identity } from '../../domain/access/identity.js';
 import { localOperatorOf } from '../../domain/access/membership.js';
 import type { Principal } from '../../domain/access/principal.js';
@@ -12,9 +12,9 @@ import { SYSTEM_ACTOR } from '../../domain/log/event.js';
 import { sha256 } from '../../record/log/envelope.js';
 import { idNamed } from '../platform/ids.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
+import { LONGEST_TIMER_MS } from '../platform/timers.js';
 
 const TOKEN = /^tmy_([0-9a-f-]{36})_[\w-]{43}$/;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** A token names its workspace, so it is checked against that workspace's events alone. */
 export function mintToken(workspace: string): { secret: string; secretHash: string } {
@@ -33,11 +33,25 @@ function takesFrom({ memberId, authentication }: Principal, { type, data }: Acce
 export class Authenticator extends UsesPlatform {
   private firstWorkspace: string | undefined;
 
-  async byToken(secret: string): Promise<Principal> {
-    const workspace = TOKEN.exec(secret)?.[1];
-    const { tokens, members } = workspace ? await this.accessIn(workspace) : access.initial;
+  byToken(secret: string): Promise<Principal> {
     const secretHash = sha256(secret);
-    const token = [...tokens.values()].find((candidate) => candidate.secretHash === secretHash);
+    return this.byTokenThat(TOKEN.exec(secret)?.[1], (token) => token.secretHash === secretHash);
+  }
+
+  /** For a session, which was opened with the token. */
+  byTokenId(workspace: string, id: string): Promise<Principal> {
+    return this.byTokenThat(workspace, (token) => token.id === id);
+  }
+
+  /** The local operator of the first workspace, for as long as nobody has made a token there. */
+  async firstVisitor(): Promise<Principal | null> {
+    const operator = await this.localOperator(undefined);
+    return (await this.accessIn(operator.workspace)).tokens.size === 0 ? operator : null;
+  }
+
+  private async byTokenThat(workspace: string | undefined, isIt: (token: Token) => boolean): Promise<Principal> {
+    const { tokens, members } = workspace ? await this.accessIn(workspace) : access.initial;
+    const token = [...tokens.values()].find(isIt);
     if (!workspace || !token || token.revokedAt)
       throw new Refusal('UNAUTHENTICATED', 'That token is not known, or has been revoked.');
     const { id, memberId, role, expiresAt } = token;

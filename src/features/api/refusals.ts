@@ -1,6 +1,13 @@
 import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor, type Type } from '@nestjs/common';
 import { createUnionType, GqlExecutionContext, ObjectType } from '@nestjs/graphql';
-import { GraphQLError, type GraphQLFormattedError, type GraphQLResolveInfo, OperationTypeNode } from 'graphql';
+import {
+  type ExecutionResult,
+  type FormattedExecutionResult,
+  GraphQLError,
+  type GraphQLFormattedError,
+  type GraphQLResolveInfo,
+  OperationTypeNode,
+} from 'graphql';
 import { catchError, type Observable, of, throwError } from 'rxjs';
 import { Refusal, REFUSAL_CODES } from '../../domain/common/refusal.js';
 import { explainQueryError } from '../../record/projections/query-errors.js';
@@ -9,14 +16,17 @@ import { enumOf, Has } from './fields.js';
 import { withoutValues } from './without-values.js';
 
 const RefusalCodeEnum = enumOf('RefusalCode', 'Why something was refused.', REFUSAL_CODES, {
+  LIKELY_PASSWORD: 'A case seems to hold a password. Send it again with `passwords: MAKE_SECRET` or `KEEP`.',
+  NO_TEST_FOUND: 'A source is sound, but holds no test.',
+  NEEDS_MODEL: 'A source can be read only by a parser model, and there is none.',
   RECORD_CHANGED: 'The record has grown since it was read, as when someone else has just reviewed the run.',
   RECORD_DAMAGED: 'Stored events or blobs fail their checks.',
   UNAVAILABLE: 'A passing outage. Send the same request again.',
   RATE_LIMITED: 'Too many requests. The message says how long to wait.',
 });
 
-@ObjectType('Refusal', { description: 'A mutation was not carried out.' })
-class RefusalType {
+@ObjectType('Refusal', { description: 'Something was not carried out.' })
+export class RefusalType {
   @Has(() => RefusalCodeEnum, 'The kind of refusal, for programs.') code!: string;
   @Has(() => String, 'Why, and what to do, for people.') message!: string;
 }
@@ -64,4 +74,8 @@ export function formatError(formatted: GraphQLFormattedError, error: unknown): G
   if (!cause || cause instanceof GraphQLError) return { ...formatted, message: withoutValues(formatted.message) };
   const { code, message } = explain(cause);
   return { ...formatted, message, extensions: { code } };
+}
+
+export function formatResult({ data, errors }: ExecutionResult): FormattedExecutionResult {
+  return { data, errors: errors?.map((error) => formatError(error.toJSON(), error)) };
 }

@@ -14,6 +14,7 @@ import { ExportsModule } from '../exports/exports.module.js';
 import { GovernanceModule } from '../governance/governance.module.js';
 import { ModelsModule } from '../models/models.module.js';
 import { OperationsModule } from '../operations/operations.module.js';
+import { ParsesModule } from '../parses/parses.module.js';
 import { Platform } from '../platform/platform.js';
 import { ReportsModule } from '../reports/reports.module.js';
 import { ReportedModule } from '../reported/reported.module.js';
@@ -22,19 +23,30 @@ import { ReviewsModule } from '../reviews/reviews.module.js';
 import { RunsModule } from '../runs/runs.module.js';
 import { SealingModule } from '../sealing/sealing.module.js';
 import { SecretsModule } from '../secrets/secrets.module.js';
+import { SessionsModule } from '../sessions/sessions.module.js';
 import { SettingsModule } from '../settings/settings.module.js';
+import { SuitesModule } from '../suites/suites.module.js';
+import { SweepsModule } from '../sweeps/sweeps.module.js';
 import { WebhooksModule } from '../webhooks/webhooks.module.js';
+import { WorkersModule } from '../workers/workers.module.js';
+import { WorkflowsModule } from '../workflows/workflows.module.js';
 
 export const FEATURES = [
   DownloadsModule,
   AccessModule,
+  SessionsModule,
   SecretsModule,
   ModelsModule,
   SettingsModule,
   EnvironmentsModule,
   CasesModule,
+  ParsesModule,
   RunsModule,
+  WorkersModule,
   ReviewsModule,
+  SuitesModule,
+  WorkflowsModule,
+  SweepsModule,
   ReportsModule,
   ReportedModule,
   SealingModule,

@@ -2,20 +2,14 @@ import { Injectable, type INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { CommandBus } from '@nestjs/cqrs';
 import { AbstractGraphQLDriver, GraphQLModule, GraphQLSchemaHost } from '@nestjs/graphql';
-import {
-  execute,
-  type ExecutionArgs,
-  type ExecutionResult,
-  type FormattedExecutionResult,
-  parse,
-  subscribe,
-} from 'graphql';
+import { execute, type ExecutionArgs, type FormattedExecutionResult, parse, subscribe } from 'graphql';
 import type { OpenRecord } from '../../record/open-record.js';
 import { Authenticator } from '../access/authenticator.js';
-import { formatError } from '../api/refusals.js';
+import { formatResult } from '../api/refusals.js';
 import { RequestContext } from '../api/request-context.js';
 import { UploadFile } from '../cases/case.commands.js';
 import { Downloads } from '../downloads/downloads.js';
+import { Parses, type Upload } from '../parses/parses.js';
 import type { Config } from '../platform/config.js';
 import type { Platform } from '../platform/platform.js';
 import { ReportedFrames } from '../reported/frames.js';
@@ -29,10 +23,6 @@ class SchemaOnlyDriver extends AbstractGraphQLDriver {
   async stop(): Promise<void> {}
 }
 
-function formatted({ data, errors }: ExecutionResult): FormattedExecutionResult {
-  return { data, errors: errors?.map((error) => formatError(error.toJSON(), error)) };
-}
-
 /** The API inside a command's own process, used as the local operator. */
 export class InProcessApi {
   private constructor(
@@ -43,7 +33,9 @@ export class InProcessApi {
 
   static async open(config: Config, record: OpenRecord, workspace: string | undefined): Promise<InProcessApi> {
     const platform = await openPlatform('command', config, record);
-    const graphql = GraphQLModule.forRoot({ driver: SchemaOnlyDriver, autoSchemaFile: true });
+    // A server checks the same schema at each start, so a command need not.
+    const schema = { autoSchemaFile: true, buildSchemaOptions: { skipCheck: true } };
+    const graphql = GraphQLModule.forRoot({ driver: SchemaOnlyDriver, ...schema });
     const app = await NestFactory.createApplicationContext(AppModule.with(platform, graphql), {
       logger: false,
       abortOnError: false,
@@ -54,16 +46,20 @@ export class InProcessApi {
   }
 
   async request(query: string, variables: object): Promise<FormattedExecutionResult> {
-    return formatted(await execute(this.operation(query, variables)));
+    return formatResult(await execute(this.operation(query, variables)));
   }
 
   async *subscribe(query: string, variables: object): AsyncGenerator<FormattedExecutionResult> {
     const results = await subscribe(this.operation(query, variables));
-    for await (const result of Symbol.asyncIterator in results ? results : [results]) yield formatted(result);
+    for await (const result of Symbol.asyncIterator in results ? results : [results]) yield formatResult(result);
   }
 
   upload(content: AsyncIterable<Uint8Array>): Promise<string> {
     return this.app.get(CommandBus).execute(new UploadFile(this.context.principal, content));
+  }
+
+  uploadSource(content: AsyncIterable<Uint8Array>, upload: Upload): Promise<string> {
+    return this.app.get(Parses).upload(this.context.principal, upload, content);
   }
 
   uploadFrame(content: AsyncIterable<Uint8Array>): Promise<string> {

@@ -4,8 +4,9 @@ import { UsesBuses } from '../api/buses.js';
 import { Needs } from '../api/permission.guard.js';
 import { Caller } from '../api/request-context.js';
 import { RunType, runTypeOf } from '../runs/run.types.js';
-import { ReplayType, StoreVerificationType } from './audit.types.js';
+import { ReplayType, RunVerificationType, StoreVerificationType } from './audit.types.js';
 import { GetRunAt, ReplayRun } from './run-history.js';
+import { VerifyRun } from './verify-run.js';
 import { VerifyStore } from './verify-store.js';
 
 @Resolver()
@@ -26,6 +27,15 @@ export class AuditResolver extends UsesBuses {
   @Needs('read runs')
   runReplay(@Caller() { workspace }: Principal, @Args('id', { type: () => ID }) id: string): Promise<ReplayType> {
     return this.queries.execute(new ReplayRun(workspace, id));
+  }
+
+  @Query(() => RunVerificationType, { description: "Checks a run's chain of events, its seal and its blobs." })
+  @Needs('read runs')
+  runVerification(
+    @Caller() { workspace }: Principal,
+    @Args('id', { type: () => ID }) id: string,
+  ): Promise<RunVerificationType> {
+    return this.queries.execute(new VerifyRun(workspace, id));
   }
 
   @Query(() => StoreVerificationType, {

@@ -32,7 +32,7 @@ export class ReplayType {
 }
 
 @ObjectType('StoreVerification', {
-  description: 'A check of every chain, blob and checkpoint, and of the read models of runs.',
+  description: 'A check of every chain, blob and checkpoint, and of every read model.',
 })
 export class StoreVerificationType {
   @Has(() => Boolean, 'Whether nothing is wrong.') verified!: boolean;
@@ -43,4 +43,14 @@ export class StoreVerificationType {
   @Has(() => Int, 'How many runs were checked.') runs!: number;
   @Has(() => Int, 'How many of them have erased their blobs.') erasedRuns!: number;
   @Has(() => Float, 'How many blobs are intact, each counted for every run that names it.') blobs!: number;
+}
+
+@ObjectType('RunVerification', {
+  description: "The server's own check of a run. A bundle can be checked without trusting it.",
+})
+export class RunVerificationType {
+  @Has(() => Boolean, 'Whether nothing is wrong.') verified!: boolean;
+  @Has(() => [String], 'The first 100 things that are wrong.') problems!: string[];
+  @Has(() => Int, 'How many of its events a signed checkpoint covers.') events!: number;
+  @Has(() => Int, 'How many of its frames, raw replies and files are intact.') blobs!: number;
 }

@@ -1,5 +1,6 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import { validate } from 'uuid';
+import { isErasure } from '../../domain/retention/retention.js';
 import { runIdOf } from '../../domain/runs/run-events.js';
 import { placeKey } from '../../evidence/bundle/format.js';
 import { type Position, START } from '../../record/store/event-store.js';
@@ -7,7 +8,8 @@ import { Platform } from '../platform/platform.js';
 import { Sealer } from '../sealing/sealer.js';
 import { SigningKeys } from '../sealing/signing-keys.js';
 import type { StoreVerificationType } from './audit.types.js';
-import { checkBlobs, checkRuns } from './check-runs.js';
+import { checkReadModels } from './check-read-models.js';
+import { checkBlobs, checkRun } from './check-runs.js';
 import { checkTree } from './check-tree.js';
 import { Findings } from './findings.js';
 
@@ -42,24 +44,32 @@ export class VerifyStoreHandler {
       );
       ends.set(workspace, await findings.noting(checked));
     }
-    await this.checkLog(head, only, ends, findings);
+    const runs = await this.checkLog(head, only, ends, findings);
     for (const [workspace, sealed] of ends) {
       if (!validate(workspace)) continue;
       findings.counts.workspaces += 1;
-      await checkRuns(this.platform, workspace, sealed ?? new Map(), findings);
+      for (const stream of sealed?.keys() ?? []) if (runIdOf({ workspace, stream })) runs.set(stream, workspace);
     }
+    for (const [stream, workspace] of runs) await checkRun(this.platform, { workspace, stream }, findings);
+    await checkReadModels(this.platform, only, findings);
     const { problems, counts } = findings;
     return { verified: problems.length === 0, problems, ...counts };
   }
 
-  /** Every row up to `head` must be authentic, and sealed. */
-  private async checkLog(head: Position, only: string | null, ends: SealedEnds, findings: Findings): Promise<void> {
+  /** Every row up to `head` must be authentic, and sealed. Gives the workspace of each run's stream. */
+  private async checkLog(
+    head: Position,
+    only: string | null,
+    ends: SealedEnds,
+    findings: Findings,
+  ): Promise<Map<string, string>> {
     const { log } = this.platform;
+    const runs = new Map<string, string>();
     const isWanted = ({ workspace }: { workspace: string }): boolean => workspace === (only ?? workspace);
     for (let position = START; position < head;) {
       // Positions grow by at least one for each event, so this reads little or nothing past the head.
       const page = await log.readAll(position, Math.min(PAGE, Number(head - position)));
-      if (page.position === position) return;
+      if (page.position === position) break;
       position = page.position;
       for (const row of page.damaged.filter(isWanted))
         findings.add(`The log's ${placeKey(row)} was forged or altered.`);
@@ -73,9 +83,14 @@ export class VerifyStoreHandler {
         ) {
           findings.add(`The log's ${placeKey(event)} is authentic, but was never sealed.`);
         }
-        if (event.blobs.length > 0 && runIdOf(event) === null) await checkBlobs(this.platform, [event], findings);
+        if (runIdOf(event) !== null) runs.set(event.stream, event.workspace);
+        else if (event.blobs.length > 0)
+          await checkBlobs(this.platform, [event], findings, async () =>
+            (await log.read(event, { after: event.seq })).some(({ type }) => isErasure(type)),
+          );
       }
     }
+    return runs;
   }
 
   /** For an event that came while the check was under way. */

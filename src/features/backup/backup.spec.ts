@@ -67,6 +67,8 @@ describe('a backup', () => {
       'testimony_migrations',
       'record_store',
       'run_leases',
+      'sessions',
+      'live_screens',
       'webhook_deliveries',
       ...POSITION_TABLES,
     ];

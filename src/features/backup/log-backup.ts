@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { isRefusal } from '../../domain/common/refusal.js';
+import { isErasure } from '../../domain/retention/retention.js';
 import { RekeyedStore } from '../../record/keys/rekeyed-store.js';
 import { blobsOf, type Envelope } from '../../record/log/envelope.js';
 import { checkRows } from '../../record/log/event-checker.js';
@@ -108,7 +109,7 @@ export class LogBackup {
   private async wasErased(row: EventRow): Promise<boolean> {
     if (this.erasedStreams.has(row.stream)) return true;
     const later = await this.record.log.readStored(row, { after: row.seq });
-    const isErased = later.some(({ envelope }) => envelope.type === 'BlobsErased');
+    const isErased = later.some(({ envelope }) => isErasure(envelope.type));
     if (isErased) this.erasedStreams.set(row.stream, true);
     return isErased;
   }

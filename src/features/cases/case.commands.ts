@@ -1,21 +1,18 @@
 import { Command, CommandBus, CommandHandler } from '@nestjs/cqrs';
-import { type SavedCase, savedCaseOf } from '../../../projections/cases.js';
+import pLimit from 'p-limit';
+import type { SavedCase } from '../../../projections/cases.js';
 import type { Principal } from '../../domain/access/principal.js';
-import { caseStream } from '../../domain/cases/case-events.js';
-import {
-  type CaseDraft,
-  caseVersions,
-  draftsOf,
-  identityOf,
-  saveVersion,
-  versionedPartOf,
-} from '../../domain/cases/library.js';
+import { type CaseDraft, draftsOf, identityOf, isUnchangedSource } from '../../domain/cases/library.js';
 import { Refusal } from '../../domain/common/refusal.js';
-import { contentHash, idNamed } from '../platform/ids.js';
+import { idNamed } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { Scrubber } from '../secrets/scrubber.js';
+import { CaseKeeper } from './case-keeper.js';
 import type { CaseImportInput } from './case.inputs.js';
 
+const SAVES_AT_ONCE = 32;
+
+/** Gives a version with just this content, as a run needs. */
 export class SaveCase extends Command<SavedCase> {
   constructor(
     readonly caller: Principal,
@@ -27,25 +24,39 @@ export class SaveCase extends Command<SavedCase> {
 
 @CommandHandler(SaveCase)
 class SaveCaseHandler {
-  constructor(
-    private readonly platform: Platform,
-    private readonly scrubber: Scrubber,
-  ) {}
+  constructor(private readonly keeper: CaseKeeper) {}
 
-  async execute({ caller: { workspace, memberId }, draft: given }: SaveCase): Promise<SavedCase> {
-    const draft = (await this.scrubber.forWording(workspace))(given);
-    const { streams, blobs, config } = this.platform;
-    for (const { name, blob } of draft.files) {
-      if (!(await blobs.has(workspace, blob)))
-        throw new Refusal('NOT_FOUND', `Upload "${name}" to /files before the case.`);
-    }
-    const stream = caseStream(workspace, idNamed(workspace, identityOf(draft)));
-    const hash = contentHash(versionedPartOf(draft));
-    const named = [...new Set(draft.files.map(({ blob }) => blob))];
-    const versions = await streams.decide(caseVersions, stream, memberId, (saved) =>
-      saveVersion(saved.at(-1)?.data ?? null, draft, hash, config.limits).map((event) => ({ ...event, blobs: named })),
-    );
-    return savedCaseOf(versions.at(-1)!);
+  async execute({ caller, draft: given }: SaveCase): Promise<SavedCase> {
+    const [draft] = (await this.keeper.admit(caller, [given])) as [CaseDraft];
+    const [next] = await this.keeper.versionsOf(caller.workspace, [draft]);
+    return this.keeper.save(caller, idNamed(caller.workspace, identityOf(draft)), () => next!);
+  }
+}
+
+/** Adds a source's cases to the library. One that its source has not changed keeps the edits made to it since. */
+export class AddCases extends Command<SavedCase[]> {
+  constructor(
+    readonly caller: Principal,
+    readonly drafts: readonly CaseDraft[],
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(AddCases)
+class AddCasesHandler {
+  constructor(private readonly keeper: CaseKeeper) {}
+
+  async execute({ caller, drafts: given }: AddCases): Promise<SavedCase[]> {
+    const drafts = await this.keeper.admit(caller, given);
+    const versions = await this.keeper.versionsOf(caller.workspace, drafts);
+    const add = (draft: CaseDraft, at: number): Promise<SavedCase> => {
+      const next = versions[at]!;
+      return this.keeper.save(caller, idNamed(caller.workspace, identityOf(draft)), (history) =>
+        isUnchangedSource(history, next.contentHash) ? null : next,
+      );
+    };
+    return pLimit(SAVES_AT_ONCE).map(drafts, add);
   }
 }
 
@@ -71,7 +82,7 @@ class ImportCasesHandler {
     private readonly scrubber: Scrubber,
   ) {}
 
-  async execute({ caller, input: { path, text } }: ImportCases): Promise<Imported> {
+  async execute({ caller, input: { path, text, passwords } }: ImportCases): Promise<Imported> {
     const { readSource } = await import('../../sources/read-source.js');
     const scrub = await this.scrubber.forQuotations(caller.workspace);
     const { cases, warnings } = await readSource(
@@ -80,9 +91,8 @@ class ImportCasesHandler {
     ).catch((error: Error) =>
       Promise.reject(error instanceof Refusal ? new Refusal(error.code, scrub(error.message)) : error),
     );
-    const saved: SavedCase[] = [];
-    for (const draft of draftsOf(cases, path)) saved.push(await this.commands.execute(new SaveCase(caller, draft)));
-    return { cases: saved, warnings: scrub(warnings) };
+    const drafts = draftsOf(cases, path).map((draft) => ({ ...draft, passwords }));
+    return { cases: await this.commands.execute(new AddCases(caller, drafts)), warnings: scrub(warnings) };
   }
 }
 
@@ -119,4 +129,4 @@ class UploadFileHandler {
   }
 }
 
-export const CASE_COMMAND_HANDLERS = [SaveCaseHandler, ImportCasesHandler, UploadFileHandler];
+export const CASE_COMMAND_HANDLERS = [SaveCaseHandler, AddCasesHandler, ImportCasesHandler, UploadFileHandler];

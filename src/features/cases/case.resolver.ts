@@ -6,16 +6,22 @@ import { loadMember } from '../access/member-loader.js';
 import { UsesBuses } from '../api/buses.js';
 import { connectionOf, type Page, PageArgs, pageOfList } from '../api/connection.js';
 import { Needs } from '../api/permission.guard.js';
-import { orRefusal } from '../api/refusals.js';
 import { Caller, type RequestContext } from '../api/request-context.js';
-import { ImportCases, SaveCase } from './case.commands.js';
-import { CaseImportInput, CaseInput, draftOf } from './case.inputs.js';
-import { GetCaseVersions, ListCases, pickVersion } from './case.queries.js';
-import { CaseFilter, CaseImportType, CaseType, caseTypeOf } from './case.types.js';
+import { AddCases, ImportCases } from './case.commands.js';
+import { CaseImportInput, CaseInput, CaseSaveAllInput, draftOf } from './case.inputs.js';
+import { FindArchived, GetCaseVersions, ListCases, ListCaseTags, pickVersion } from './case.queries.js';
+import {
+  CaseFilter,
+  CaseImportResult,
+  CaseImportType,
+  CaseResult,
+  CaseType,
+  caseTypeOf,
+  TagCountType,
+} from './case.types.js';
 
 const CaseConnection = connectionOf('Case', CaseType);
-const CaseResult = orRefusal('Case', CaseType);
-const CaseImportResult = orRefusal('CaseImport', CaseImportType);
+const TagCountConnection = connectionOf('TagCount', TagCountType);
 
 @Resolver(() => CaseType)
 export class CaseResolver extends UsesBuses {
@@ -50,6 +56,25 @@ export class CaseResolver extends UsesBuses {
     return pageOfList(versions, page, this.limits.listPage).map(caseTypeOf);
   }
 
+  @Query(() => TagCountConnection, { description: 'The tags that cases have.' })
+  @Needs('read runs')
+  async caseTags(@Caller() caller: Principal, @Args() page: PageArgs): Promise<Page<TagCountType>> {
+    return pageOfList(await this.queries.execute(new ListCaseTags(caller.workspace)), page, this.limits.listPage);
+  }
+
+  @ResolveField(() => Boolean, { description: 'Whether the case is in the archive now.' })
+  archived(@Parent() { id }: CaseType, @Context() context: RequestContext): Promise<boolean> {
+    return context.batch('archived cases', id, async (ids) => {
+      const archived = await this.queries.execute(new FindArchived(ids));
+      return (one) => archived.has(one);
+    });
+  }
+
+  @ResolveField(() => String, { description: 'This version as a Markdown file, which reads back the same.' })
+  async markdown(@Parent() { content }: CaseType): Promise<string> {
+    return (await import('../../sources/write-markdown.js')).writeMarkdown(content);
+  }
+
   @ResolveField(() => MemberType, { description: 'Who saved this version.' })
   savedBy(@Parent() saved: CaseType, @Context() context: RequestContext): Promise<Member | null> {
     return loadMember(this.queries, context, saved.savedById);
@@ -58,7 +83,14 @@ export class CaseResolver extends UsesBuses {
   @Mutation(() => CaseResult, { description: 'Saves a case to the library, as a new version if its content changed.' })
   @Needs('edit cases')
   async caseSave(@Caller() caller: Principal, @Args('input') input: CaseInput): Promise<CaseType> {
-    return caseTypeOf(await this.commands.execute(new SaveCase(caller, draftOf(input))));
+    return (await this.caseSaveAll(caller, { cases: [input] })).cases[0]!;
+  }
+
+  @Mutation(() => CaseImportResult, { description: 'Saves several cases, as `caseSave` does one.' })
+  @Needs('edit cases')
+  async caseSaveAll(@Caller() caller: Principal, @Args('input') { cases }: CaseSaveAllInput): Promise<CaseImportType> {
+    const drafts = cases.map((input) => ({ ...draftOf(input), passwords: input.passwords ?? 'REFUSE' }));
+    return { cases: (await this.commands.execute(new AddCases(caller, drafts))).map(caseTypeOf), warnings: [] };
   }
 
   @Mutation(() => CaseImportResult, { description: 'Reads the cases in a document, and saves each to the library.' })

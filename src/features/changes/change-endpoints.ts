@@ -75,11 +75,13 @@ export class ChangeEndpoints {
     return { status: mustPass && state !== 'PASSED' ? 409 : 200, mediaType: 'application/json', body: [`${body}\n`] };
   }
 
-  private async report({ workspace }: Principal, scope: ChangeScope): Promise<Download> {
+  private async report(caller: Principal, scope: ChangeScope): Promise<Download> {
+    const { workspace } = caller;
     const asOf = new Date().toISOString();
     const record = await this.queries.execute(new GetChange(workspace, scope));
     const { members } = await this.queries.execute(new GetAccess(workspace));
     const names = new Map([...members.values()].map(({ id, name }) => [id, name]));
+    await this.downloads.recordExport(caller, { file: 'CHANGE_REPORT', of: { ...scope } });
     return { mediaType: 'text/html', body: [changePage({ ...record, names, asOf }), UNSIGNED] };
   }
 

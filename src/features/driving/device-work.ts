@@ -1,9 +1,11 @@
+import type { LiveDevice, LiveSession } from '../../devices/live-session.js';
 import { isRefusal, messageOf, Refusal } from '../../domain/common/refusal.js';
-import type { ActionOrder, Device, DeviceSession, Observed } from '../../domain/devices/device.js';
+import type { ActionOrder, Observed } from '../../domain/devices/device.js';
 import type { Frame } from '../../domain/devices/frame.js';
 import type { ActionOutcome } from '../../domain/devices/outcomes.js';
 import type { Effect } from '../../domain/orchestrator/next-move.js';
 import type { Input, RunData } from '../../domain/runs/run-events.js';
+import { needsStillScreen } from '../../engines/recorded/stillness.js';
 import type { Platform } from '../platform/platform.js';
 import type { RunPlace, RunSecrets } from '../secrets/run-secrets.js';
 
@@ -11,16 +13,16 @@ export type DeviceEffect = Extract<Effect, { effect: 'locate' | 'perform' | 'che
 
 /** Carries out a run's effects on its device, and turns what came back into events. */
 export class DeviceWork {
-  private session: DeviceSession | null = null;
+  private session: LiveSession | null = null;
 
   constructor(
     private readonly platform: Platform,
-    private readonly device: Device,
+    private readonly device: LiveDevice,
     private readonly secrets: RunSecrets,
     private readonly run: RunPlace,
   ) {}
 
-  async open(): Promise<DeviceSession> {
+  async open(): Promise<LiveSession> {
     return (this.session ??= await this.device.open(this.run.setup.screen, await this.secrets.toHide(this.run)));
   }
 
@@ -50,15 +52,16 @@ export class DeviceWork {
   }
 
   private async perform(
-    session: DeviceSession,
+    session: LiveSession,
     request: RunData<'ActionRequested'>,
     signal: AbortSignal,
   ): Promise<RunData<'ActionCompleted'>> {
     const { step, actionId, epoch, action } = request;
     const file = action.kind === 'upload' ? await this.readFile(action.file) : undefined;
+    const still = needsStillScreen(this.run.setup, request);
     const began = performance.now();
     const observed = await this.withSecrets(request, signal, (granted) =>
-      session.perform({ epoch, id: actionId, action, file, ...granted }, signal),
+      session.perform({ epoch, id: actionId, action, file, still, ...granted }, signal),
     );
     const durationMs = Math.round(performance.now() - began);
     return { step, actionId, durationMs, ...(await this.keep(observed)) };

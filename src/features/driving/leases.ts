@@ -23,7 +23,8 @@ export interface Lease {
 
 /**
  * Says which process is driving a run, by the database's clock. The next driver's claim in the run's stream keeps one
- * that has lost its run from recording anything, and its own `Lease` keeps it from acting.
+ * that has lost its run from recording anything, and its own `Lease` keeps it from acting. The same table says which
+ * node holds each worker's connection.
  */
 @Injectable()
 export class Leases extends UsesPlatform {
@@ -33,14 +34,15 @@ export class Leases extends UsesPlatform {
   private lastRenewal = performance.now();
   private lastOutage = -Infinity;
 
-  async acquire(runId: string): Promise<boolean> {
+  /** A worker's lease is `seized` by the node that it connects to, since that proves it has left the other. */
+  async acquire(runId: string, { seized = false } = {}): Promise<boolean> {
     const { config, kind } = this.platform;
     const until = performance.now() + config.leaseMs;
     const acquired = await this.runs(
       `insert into run_leases values ($1, $2, $4, ${EXPIRY})
        on conflict (run_id) do update set owner = $2, kind = $4, expires_at = excluded.expires_at
-       where run_leases.expires_at < now() returning run_id`,
-      [runId, this.owner, config.leaseMs, kind],
+       where run_leases.expires_at < now() or $5 returning run_id`,
+      [runId, this.owner, config.leaseMs, kind, seized],
     );
     if (acquired.length > 0) this.heldUntil.set(runId, until);
     return acquired.length > 0;

@@ -5,7 +5,7 @@ import { costOf, reachesUsd } from '../../domain/models/cost.js';
 import { ModelFailure } from '../../domain/models/model.js';
 import type { Effect } from '../../domain/orchestrator/next-move.js';
 import type { Input, RunData } from '../../domain/runs/run-events.js';
-import type { RunSetup } from '../../domain/runs/run-setup.js';
+import { modelFor, type RunSetup } from '../../domain/runs/run-setup.js';
 import type { ConnectedModel } from '../../engines/connect-model.js';
 import { Budget } from '../models/budget.js';
 import { Connections } from '../models/connections.js';
@@ -69,8 +69,8 @@ export class ModelWork {
   private async ask(run: Run, { call, question }: Asking, signal: AbortSignal): Promise<RunData<'ModelReplied'>> {
     const { workspace, setup, clients } = run;
     const { step, callId, layer } = call;
-    const { models, guidance } = setup.pipeline!;
-    const { connection, model, price } = models[layer];
+    const { guidance = '' } = setup.pipeline ?? {};
+    const { connection, model, price } = modelFor(setup, call)!;
     if (!clients.has(connection)) clients.set(connection, await this.connections.open(workspace, connection));
     const readBlob = async (hash: string): Promise<Uint8Array> => {
       const blob = await this.platform.blobs.get(workspace, hash);
@@ -79,7 +79,7 @@ export class ModelWork {
     };
 
     const began = performance.now();
-    const request = { model, question, guidance, screen: setup.screen, readBlob };
+    const request = { model, question, guidance, device: setup.device, screen: setup.screen, readBlob };
     const { raw, ...answer } = await clients.get(connection)!.ask(request, signal);
     const durationMs = Math.round(performance.now() - began);
     const costUsd = costOf(answer.usage, price);

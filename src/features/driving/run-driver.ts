@@ -1,26 +1,36 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isRefusal, messageOf, Refusal } from '../../domain/common/refusal.js';
 import { DeviceAlreadyLost, DeviceLost } from '../../domain/devices/device.js';
+import { awaitsDevice } from '../../domain/orchestrator/interruptions.js';
 import { answers, type Effect } from '../../domain/orchestrator/next-move.js';
 import { isCutOff, next } from '../../domain/orchestrator/next.js';
 import { stepIdOf } from '../../domain/orchestrator/run-state.js';
 import { type Input, isInput, type RunEvent } from '../../domain/runs/run-events.js';
+import type { WorkerOnRun } from '../../domain/devices/worker-profile.js';
+import { opensDevice } from '../../domain/runs/run-setup.js';
 import type { LiveFeed } from '../../record/log/live-feed.js';
 import { explainQueryError } from '../../record/projections/query-errors.js';
 import { reportFault } from '../platform/report-fault.js';
+import { LONGEST_TIMER_MS } from '../platform/timers.js';
 import type { DeviceEffect, DeviceWork } from './device-work.js';
 import type { Lease } from './leases.js';
 import type { AskModel } from './model-work.js';
-import type { RunJournal } from './run-journal.js';
+import type { UseRecordings } from './recorded-work.js';
+import { type RunJournal, withDecisions, withEndingOnly } from './run-journal.js';
+import type { WorkflowWork } from './workflow-work.js';
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const RETRY_MS = 500;
 
 /** Takes a run over: from this event on, any earlier driver's appends conflict, and it sees that it has been replaced. */
-export async function claim(journal: RunJournal, ...alsoHappened: RunEvent[]): Promise<number | null> {
+export async function claim(
+  journal: RunJournal,
+  alsoHappened: RunEvent[],
+  worker?: WorkerOnRun,
+): Promise<number | null> {
   while (!journal.state.ending) {
     const epoch = journal.state.epoch + 1;
-    const claimed = { type: 'RunClaimed', data: { step: stepIdOf(journal.state), epoch } } as const;
+    const how = { ...(worker && { worker }), ...(awaitsDevice(journal.state) && { handedBack: true as const }) };
+    const claimed = { type: 'RunClaimed', data: { step: stepIdOf(journal.state), epoch, ...how } } as const;
     if (await journal.tryAppend([claimed, ...alsoHappened])) return epoch;
   }
   return null;
@@ -30,7 +40,15 @@ export function fault(journal: RunJournal, subType: string, message: string): Ru
   return { type: 'RunFaulted', data: { step: stepIdOf(journal.state), subType, message } };
 }
 
+/** The worker that a run has been given. When its device is lost, the run goes back in line for one that works. */
+export interface Posting {
+  readonly worker: WorkerOnRun;
+  /** It has been lost, or has become unhealthy. */
+  isUnfit(): boolean;
+}
+
 export interface Tenure {
+  readonly posting?: Posting;
   readonly lease: Lease;
   /** Leave the run to another server, at a point where no action's outcome is unknown. */
   readonly handover: AbortSignal;
@@ -48,21 +66,24 @@ export class RunDriver {
     private readonly feed: LiveFeed,
     private readonly device: DeviceWork,
     private readonly askModel: AskModel,
+    private readonly useRecordings: UseRecordings,
+    private readonly workflow: WorkflowWork,
     private readonly tenure: Tenure,
   ) {}
 
-  /** Returns when the run has ended, another driver has it, or the process is shutting down. */
+  /** Returns when the run has ended, another driver has it, it goes back in line, or the process is shutting down. */
   async drive(): Promise<void> {
-    const { lease, handover, shutdown } = this.tenure;
+    const { lease, posting, handover, shutdown } = this.tenure;
     const done = new AbortController();
     try {
       // Before the claim, so that a missing browser is not recorded as an action of unknown outcome.
-      const unusable = await this.device.open().then(
+      const unusable = await Promise.resolve(opensDevice(this.journal.state.setup) && this.device.open()).then(
         () => [],
         (error: unknown) => [fault(this.journal, 'deviceUnavailable', messageOf(error))],
       );
-      if (handover.aborted || shutdown.aborted || !(lease.isFresh() || (await lease.regain()))) return;
-      this.epoch = await claim(this.journal, ...unusable);
+      if (posting?.isUnfit() || handover.aborted || shutdown.aborted || !(lease.isFresh() || (await lease.regain())))
+        return;
+      this.epoch = await claim(this.journal, unusable, posting?.worker);
       this.watch(done.signal).catch((error: unknown) => reportFault(error, this.journal.ref));
       for (let move = next(this.journal.state); move && this.isMine(); move = next(this.journal.state)) {
         if (handover.aborted && !('effect' in move && move.effect === 'perform')) return;
@@ -73,9 +94,12 @@ export class RunDriver {
         }
         const { progress } = this.journal;
         const outcome = 'effect' in move ? await this.outcomeOf(move) : null;
-        await this.journal.append(() =>
-          this.isMine() && this.journal.progress === progress ? this.stillWanted(outcome) : null,
+        const isLeaving = outcome?.type === 'DeviceLost' && posting;
+        await this.journal.append(
+          () => (this.isMine() && this.journal.progress === progress ? this.stillWanted(outcome) : null),
+          isLeaving ? withEndingOnly : withDecisions,
         );
+        if (isLeaving) return;
       }
     } finally {
       done.abort();
@@ -144,8 +168,15 @@ export class RunDriver {
         return Date.now() >= effect.until && !signal.aborted
           ? { type: 'WaitExpired', data: { step: effect.step } }
           : null;
+      case 'evaluate':
+      case 'request':
+      case 'sleep':
+        return this.workflow(effect, signal);
       case 'askModel':
         return this.askModel(effect, signal);
+      case 'recall':
+      case 'compare':
+        return this.useRecordings(effect);
       case 'perform':
         return effect.request.action.kind === 'wait'
           ? this.device.carryOut(effect, signal)

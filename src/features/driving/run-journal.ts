@@ -21,6 +21,12 @@ export function withDecisions(state: RunState, happened: readonly RunEvent[]): N
   }));
 }
 
+/** For a driver that is leaving. Unless they end the run, the decisions are left to the driver that can act on them. */
+export function withEndingOnly(state: RunState, happened: readonly RunEvent[]): NewEvent<RunEvent>[] {
+  const events = withDecisions(state, happened);
+  return events.at(-1)?.type === 'RunEnded' ? events : events.slice(0, happened.length);
+}
+
 /** A driver's copy of its run's stream. Its state only ever follows from events that are durable. */
 export class RunJournal {
   private head: StreamHead;
@@ -59,9 +65,9 @@ export class RunJournal {
   }
 
   /** False if someone else appended first, in which case the journal now holds their events. */
-  async tryAppend(happened: readonly RunEvent[]): Promise<boolean> {
+  async tryAppend(happened: readonly RunEvent[], complete = withDecisions): Promise<boolean> {
     try {
-      this.adopt(await this.log.append(this.head, SYSTEM_ACTOR, withDecisions(this.state, happened)));
+      this.adopt(await this.log.append(this.head, SYSTEM_ACTOR, complete(this.state, happened)));
       return true;
     } catch (error) {
       if (!(error instanceof RevisionConflict)) throw error;
@@ -74,10 +80,10 @@ export class RunJournal {
    * Appends what `happened` gives, waiting out an outage: a result that is dropped could never be had again.
    * An append that failed may have been stored, so `happened` is asked anew each time. Null means not to append.
    */
-  async append(happened: () => readonly RunEvent[] | null): Promise<void> {
+  async append(happened: () => readonly RunEvent[] | null, complete = withDecisions): Promise<void> {
     for (let events = happened(); events; events = happened()) {
       try {
-        if (await this.tryAppend(events)) return;
+        if (await this.tryAppend(events, complete)) return;
       } catch (error) {
         if (!isRefusal(error, 'UNAVAILABLE') || this.shutdown.aborted) throw error;
         await sleep(RETRY_MS);

@@ -10,9 +10,11 @@ import { checkedId, newId } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
 import { Sealer } from '../sealing/sealer.js';
+import { Scrubber } from '../secrets/scrubber.js';
 import { Bundles } from './bundles.js';
 import type { EvidenceExportInput } from './export.types.js';
 import { planExport } from './plan-export.js';
+import { planSources } from './plan-sources.js';
 
 export class ExportEvidence extends Command<ExportSummary> {
   constructor(
@@ -29,6 +31,7 @@ class ExportEvidenceHandler {
     private readonly platform: Platform,
     private readonly sealer: Sealer,
     private readonly bundles: Bundles,
+    private readonly scrubber: Scrubber,
   ) {}
 
   async execute({ caller, input }: ExportEvidence): Promise<ExportSummary> {
@@ -40,12 +43,14 @@ class ExportEvidenceHandler {
       memberId,
       async (earlier) => {
         const plan = await planExport(this.platform, this.sealer, workspace, input);
+        if (input.withSources) plan.sources = await planSources(this.platform, this.scrubber, workspace, plan);
         if (!earlier) {
           await rehearse(await this.bundles.filesOf(workspace, id, plan));
           return [{ type: 'BundleExported' as const, data: plan }];
         }
         // Handing back the earlier bundle must not disclose what this request withholds.
-        const asked = ({ subject, since, withheld }: typeof plan): string => JSON.stringify([subject, since, withheld]);
+        const asked = ({ subject, since, withheld, sources }: typeof plan): string =>
+          JSON.stringify([subject, since, withheld, sources]);
         if (asked(earlier.data) === asked(plan)) return [];
         throw new Refusal('CONFLICT', `This idempotency key already made another export, ${id}. Use a new key.`);
       },

@@ -17,6 +17,9 @@ export class EvidenceExportInput extends CreatingInput {
   @MaxLength(20_000)
   since?: string | null;
 
+  @MayHave(() => Boolean, 'Adds the sources that parses read the cases from. Videos and scans may show secrets.')
+  withSources?: boolean | null;
+
   @MayHave(() => [Int], 'Entries of the run whose payloads to withhold, with the blobs that they name.')
   withholdEntries?: number[] | null;
   @MayHave(() => [Int], 'Entries of the run whose frames to withhold.') withholdFrames?: number[] | null;

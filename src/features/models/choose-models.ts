@@ -32,6 +32,23 @@ export async function priceOf(state: Settings, choice: ModelChoice): Promise<Pri
   return overriddenPrice(state, choice) ?? publishedPrice(provider, choice.model, new Date());
 }
 
+async function priced(state: Settings, choice: ModelChoice): Promise<RunModel> {
+  const { provider } = usableConnection(state, choice.connection);
+  return { ...choice, provider, price: await priceOf(state, choice) };
+}
+
+async function runModelOf(state: Settings, choice: ModelChoice): Promise<RunModel> {
+  return {
+    ...choice,
+    provider: usableConnection(state, choice.connection).provider,
+    price: await priceOf(state, choice),
+  };
+}
+
+export function runModelNamed(state: Settings, text: string): Promise<RunModel> {
+  return runModelOf(state, modelNamed(state, text));
+}
+
 function usualModel(state: Settings, layer: Layer): ModelChoice | null {
   const connection = usableConnections(state).find(({ provider }) => defaultModels(provider));
   return connection ? { connection: connection.name, model: defaultModels(connection.provider)![layer] } : null;
@@ -51,12 +68,20 @@ export async function chooseModels(
   };
   const choices = Layer.options.map((layer) => chosen(layer) ?? chosen('execution') ?? usualModel(state, layer));
   if (choices.includes(null)) return null;
-  const models = await Promise.all(
-    (choices as ModelChoice[]).map(async (choice) => ({
-      ...choice,
-      provider: usableConnection(state, choice.connection).provider,
-      price: await priceOf(state, choice),
-    })),
-  );
+  const models = await Promise.all((choices as ModelChoice[]).map((choice) => priced(state, choice)));
   return Object.fromEntries(Layer.options.map((layer, index) => [layer, models[index]])) as Record<Layer, RunModel>;
+}
+
+/** The request's choice, else the workspace's, else the model that the planner would have. */
+export async function chooseParser(
+  state: Settings,
+  layer: 'textParser' | 'videoParser',
+  asked: string | null | undefined,
+): Promise<RunModel | null> {
+  if (asked?.toLowerCase() === 'none') return null;
+  const { models } = state.pipeline;
+  const choice = asked
+    ? modelNamed(state, asked)
+    : (models[layer] ?? models.orchestrator ?? models.execution ?? usualModel(state, 'orchestrator'));
+  return choice && priced(state, choice);
 }

@@ -5,19 +5,15 @@ import { Refusal } from '../../domain/common/refusal.js';
 import type { Provider } from '../../domain/models/model.js';
 import { type Connection, settingsStream } from '../../domain/settings/settings-events.js';
 import { connectionNamed, type Settings, settings } from '../../domain/settings/settings.js';
+import { PROVIDER_VARIABLES } from '../../engines/catalogue.js';
 import { type ConnectedModel, connectModel } from '../../engines/connect-model.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
 
-/** The SDKs' own variables. Any one of a provider's gives every workspace a connection of that provider's name. */
-const VARIABLES: Record<Provider, readonly string[]> = {
-  anthropic: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
-  openai: ['OPENAI_API_KEY'],
-  chat: ['OPENAI_BASE_URL'],
-};
-
 export function usableConnections(state: Settings): Connection[] {
-  const fromEnvironment = (Object.keys(VARIABLES) as Provider[])
-    .filter((provider) => VARIABLES[provider].some((name) => process.env[name]) && !connectionNamed(state, provider))
+  const fromEnvironment = (Object.keys(PROVIDER_VARIABLES) as Provider[])
+    .filter(
+      (provider) => PROVIDER_VARIABLES[provider].some((name) => process.env[name]) && !connectionNamed(state, provider),
+    )
     .map((provider) => ({ name: provider, provider, baseUrl: null, keyReference: null }));
   return [...state.connections, ...fromEnvironment];
 }
@@ -26,7 +22,8 @@ export function usableConnection(state: Settings, name: string): Connection {
   const usable = usableConnections(state);
   const connection = usable.find((candidate) => candidate.name === name.toLowerCase());
   if (connection) return connection;
-  const [variable] = Object.entries(VARIABLES).find(([provider]) => provider === name.toLowerCase())?.[1] ?? [];
+  const [variable] =
+    Object.entries(PROVIDER_VARIABLES).find(([provider]) => provider === name.toLowerCase())?.[1] ?? [];
   const known = usable.length > 0 ? ` There is: ${usable.map((other) => other.name).join(', ')}.` : '';
   const advice = `${variable ? `Set ${variable}, or store` : 'Store'} one with "testimony connection set".`;
   throw new Refusal('NOT_FOUND', `There is no connection ${JSON.stringify(name)}.${known} ${advice}`);

@@ -2,7 +2,7 @@ const HIDDEN = '[hidden]';
 const SHORTEST_VALUE = 8;
 
 const SHAPES = [
-  /tmy_[\w-]+/g,
+  /tmy_[\w-]+|tm[pw]_[0-9a-f-]{36}_[\w-]+/g,
   /\beyJ[\w-]+\.[\w-]+\.[\w-]*/g,
   /(?<=\bbearer )[\w.~+/-]{16,}=*/gi,
   /(?<=[?&](?:signature|sig|code|password|\w*token)=)[^&\s"']+/gi,

@@ -1,6 +1,8 @@
 import { collectDefaultMetrics, Counter, exponentialBuckets, Gauge, Histogram, Registry } from 'prom-client';
 import { RunRow } from '../../../projections/run-rows.js';
+import { WorkerRow } from '../../../projections/workers.js';
 import { type RunEvent, runIdOf } from '../../domain/runs/run-events.js';
+import { Health } from '../../domain/workers/worker-events.js';
 import { type Appended, observeAppends } from '../../record/log/append-channel.js';
 import type { Position } from '../../record/store/event-store.js';
 import type { Supervisor } from '../driving/supervisor.js';
@@ -32,6 +34,7 @@ export class Metrics {
   private readonly driving = new Gauge(this.about('runs_driving', 'Runs that this node is driving.'));
   private readonly up = new Gauge(this.about('database_up', '1 if the database answered for this scrape.'));
   private readonly unfinished = new Gauge(this.about('runs_unfinished', 'Runs that have not ended.', 'state'));
+  private readonly workers = new Gauge(this.about('workers', 'Workers that are not revoked.', 'health'));
   private readonly projectionLag = new Gauge(
     this.about('projection_lag_seconds', 'The age of the oldest event not yet in a read model.', 'projection'),
   );
@@ -52,7 +55,7 @@ export class Metrics {
 
   /** During an outage, the gauges that come from the database keep their last values. */
   async scrape(): Promise<string> {
-    const measured = Promise.all([this.measureLags(), this.countUnfinished()]).catch(() => null);
+    const measured = Promise.all([this.measureLags(), this.countUnfinished(), this.countWorkers()]).catch(() => null);
     this.up.set((await within(MEASURE_MS, measured)) ? 1 : 0);
     this.driving.set(this.supervisor.runCount);
     return this.registry.metrics();
@@ -94,6 +97,12 @@ export class Metrics {
   private async secondsBehind(position: Position): Promise<number> {
     const [oldest] = (await this.platform.log.readAll(position, 1)).events;
     return oldest ? Math.max(Date.now() - Date.parse(oldest.time), 0) / 1000 : 0;
+  }
+
+  private async countWorkers(): Promise<void> {
+    const workers = (await this.platform.projector.asTheyStand.find(WorkerRow)).filter(({ view }) => !view.revokedAt);
+    for (const health of Health.options)
+      this.workers.set({ health }, workers.filter((worker) => worker.health === health).length);
   }
 
   private async countUnfinished(): Promise<void> {

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { RequestHandler } from 'express';
 import type { RequestContext } from '../api/request-context.js';
 
-const ROUTE = /^\/(graphql|files|metrics|livez|readyz|healthz|sign-on)(?=[/?]|$)/;
+const ROUTE = /^\/(graphql|files|metrics|livez|readyz|healthz|sign-on|session|assets)(?=[/?]|$)/;
 
 /** All that monitoring may know of a request. A path or a query could hold a signed link, so neither is here. */
 export interface Served {

@@ -2,6 +2,7 @@ import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
 import { Refusal } from '../../domain/common/refusal.js';
 import type { Recorded } from '../../domain/log/event.js';
 import { type RunEvent, runIdOf } from '../../domain/runs/run-events.js';
+import { type WorkerEvent, workerIdOf } from '../../domain/workers/worker-events.js';
 import { observeAppends } from '../../record/log/append-channel.js';
 import { describeFault, sendFaultsTo } from '../platform/report-fault.js';
 import type { Scrubber } from '../secrets/scrubber.js';
@@ -16,7 +17,11 @@ function lineFor({ type, data }: RunEvent): [level: 'info' | 'warn', message: st
     case 'RunStarted':
       return ['info', 'run started'];
     case 'RunClaimed':
-      return ['info', data.epoch === 1 ? 'run taken' : 'run taken over', { epoch: data.epoch }];
+      return [
+        'info',
+        data.epoch === 1 ? 'run taken' : 'run taken over',
+        { epoch: data.epoch, workerId: data.worker?.id },
+      ];
     case 'DeviceLost':
       return ['warn', 'device lost'];
     case 'ActionAbandoned':
@@ -42,6 +47,12 @@ export function openServerLog(level: string, scrubber: Scrubber): Logger {
   );
 
   observeAppends(({ events }) => {
+    for (const event of events as Recorded<WorkerEvent>[])
+      if (event.type === 'WorkerHealthChanged')
+        log.info(
+          { workerId: workerIdOf(event), workspace: event.workspace, health: event.data.health },
+          'worker health',
+        );
     const runId = runIdOf(events[0]!);
     for (const event of runId ? (events as Recorded<RunEvent>[]) : []) {
       const line = lineFor(event);

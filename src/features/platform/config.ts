@@ -49,6 +49,8 @@ const Variables = z.object({
   TESTIMONY_OUTAGE_WAIT_MS: Positive.default(3_000),
   TESTIMONY_ALLOWED_HOSTS: Allowances.default([]),
   TESTIMONY_WEBHOOK_RETRY_MS: Positive.default(5_000),
+  TESTIMONY_FFMPEG: z.string().default('ffmpeg'),
+  TESTIMONY_YT_DLP: z.string().default('yt-dlp'),
   TESTIMONY_BROWSER: Text,
   TESTIMONY_PROXY: Text,
   TESTIMONY_PROXY_BYPASS: Text,
@@ -94,6 +96,7 @@ export class Config {
   readonly outageWaitMs: number;
   readonly allowedHosts: readonly Allowance[];
   readonly webhookRetryMs: number;
+  readonly videoPrograms: { readonly ffmpeg: string; readonly 'yt-dlp': string };
   readonly browser: { executable?: string; proxy?: string; proxyBypass?: string; caFile?: string; headed: boolean };
   readonly screen: ScreenSettings;
   readonly limits: InputLimits;
@@ -116,6 +119,7 @@ export class Config {
     this.outageWaitMs = variables.TESTIMONY_OUTAGE_WAIT_MS;
     this.allowedHosts = variables.TESTIMONY_ALLOWED_HOSTS as Allowance[];
     this.webhookRetryMs = variables.TESTIMONY_WEBHOOK_RETRY_MS;
+    this.videoPrograms = { ffmpeg: variables.TESTIMONY_FFMPEG, 'yt-dlp': variables.TESTIMONY_YT_DLP };
     this.browser = {
       executable: variables.TESTIMONY_BROWSER,
       proxy: variables.TESTIMONY_PROXY,

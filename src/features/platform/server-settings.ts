@@ -54,6 +54,8 @@ const Variables = z.object({
     .pipe(z.enum(['debug', 'info', 'warn', 'error'], 'must be debug, info, warn or error'))
     .default('info'),
   TESTIMONY_DRAIN_MS: Positive.max(3_600_000, 'must be at most 3600000').default(20_000),
+  TESTIMONY_WORKER_GRACE_MS: Positive.max(3_600_000, 'must be at most 3600000').default(20_000),
+  TESTIMONY_WORKER_WAIT_MS: Positive.default(300_000),
   OTEL_EXPORTER_OTLP_ENDPOINT: WebUrl.optional(),
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: WebUrl.optional(),
 });
@@ -68,6 +70,8 @@ export class ServerSettings {
   readonly metricsToken: string | undefined;
   readonly logLevel: string;
   readonly drainMs: number;
+  readonly workerGraceMs: number;
+  readonly workerWaitMs: number;
   readonly tracing: boolean;
 
   constructor(environment: NodeJS.ProcessEnv = process.env) {
@@ -89,6 +93,16 @@ export class ServerSettings {
     this.metricsToken = variables.TESTIMONY_METRICS_TOKEN;
     this.logLevel = variables.TESTIMONY_LOG_LEVEL;
     this.drainMs = variables.TESTIMONY_DRAIN_MS;
+    this.workerGraceMs = variables.TESTIMONY_WORKER_GRACE_MS;
+    this.workerWaitMs = variables.TESTIMONY_WORKER_WAIT_MS;
     this.tracing = Boolean(variables.OTEL_EXPORTER_OTLP_ENDPOINT ?? variables.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT);
+  }
+
+  /** The public client that people sign on with. */
+  signOnClient(): { issuer: string; clientId: string; scope: string } {
+    const { issuer, clientId, scope } = this.signOn ?? {};
+    if (issuer && clientId && scope) return { issuer, clientId, scope };
+    const missing = issuer ? 'TESTIMONY_OIDC_CLIENT_ID' : 'TESTIMONY_OIDC_ISSUER';
+    throw new Refusal('NOT_FOUND', `People cannot sign on to this server, as it has no ${missing}. Use an API token.`);
   }
 }

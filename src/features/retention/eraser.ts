@@ -4,8 +4,11 @@ import { BlobUseRow, blobUsesProjection, KeptRunRow } from '../../../projections
 import { DEPLOYMENT_STREAM } from '../../domain/access/access-events.js';
 import { workspaces } from '../../domain/access/workspaces.js';
 import { isRefusal } from '../../domain/common/refusal.js';
-import { SYSTEM_ACTOR } from '../../domain/log/event.js';
+import { type StreamRef, SYSTEM_ACTOR } from '../../domain/log/event.js';
+import { parseStream } from '../../domain/parses/parse-events.js';
+import { parseState } from '../../domain/parses/parse.js';
 import {
+  eraseParse,
   expire,
   expiryOf,
   holdOn,
@@ -74,6 +77,21 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
     return this.settle(workspace, sweep);
   }
 
+  async eraseSource(workspace: string, actor: string, parseId: string): Promise<void> {
+    const { streams } = this.platform;
+    const ref = parseStream(workspace, checkedId('parse', parseId));
+    await this.turns.take(async () => {
+      const rules = await streams.state(retention, retentionStream(workspace));
+      await streams.decide(parseState, ref, actor, async (parse) => {
+        if (!parse) throw notFound('parse', parseId);
+        const events = eraseParse(parse, rules);
+        if (events.length > 0) await this.setAside(ref);
+        return events;
+      });
+    });
+    await this.settle(workspace, { runs: 0, removed: 0, shared: 0, pending: 0 });
+  }
+
   async applyPeriod(workspace: string): Promise<Sweep> {
     const sweep = { runs: 0, removed: 0, shared: 0, pending: 0 };
     const rules = await this.platform.streams.state(retention, retentionStream(workspace));
@@ -101,7 +119,7 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
     decide: (run: RunSummary, rules: Retention) => Intervention[],
     sweep: Sweep,
   ): Promise<void> {
-    const { streams, log, blobs } = this.platform;
+    const { streams } = this.platform;
     const ref = runStream(workspace, runId);
     return this.turns.take(async () => {
       const rules = await streams.state(retention, retentionStream(workspace));
@@ -110,15 +128,21 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
         if (!run) throw notFound('run', runId);
         const events = decide(run, rules);
         if (events.length === 0) return events;
-        const named = new Set((await log.readStored(ref)).flatMap(({ envelope }) => envelope.blobs));
-        const shared = await this.inUse(workspace, [...named], ref.stream);
-        for (const hash of named) if (!shared.has(hash)) await blobs.setAside(workspace, hash);
-        counts = { runs: 1, shared: shared.size };
+        counts = { runs: 1, shared: await this.setAside(ref) };
         return events;
       });
       sweep.runs += counts.runs;
       sweep.shared += counts.shared;
     });
+  }
+
+  /** The blobs that only this stream names. Gives how many it shares with others. */
+  private async setAside(ref: StreamRef): Promise<number> {
+    const { log, blobs } = this.platform;
+    const named = new Set((await log.readStored(ref)).flatMap(({ envelope }) => envelope.blobs));
+    const shared = await this.inUse(ref.workspace, [...named], ref.stream);
+    for (const hash of named) if (!shared.has(hash)) await blobs.setAside(ref.workspace, hash);
+    return shared.size;
   }
 
   private settle(workspace: string, sweep: Sweep): Promise<Sweep> {

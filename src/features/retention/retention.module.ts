@@ -3,5 +3,5 @@ import { Eraser } from './eraser.js';
 import { RETENTION_HANDLERS } from './retention.handlers.js';
 import { RetentionResolver } from './retention.resolver.js';
 
-@Module({ providers: [Eraser, RetentionResolver, ...RETENTION_HANDLERS] })
+@Module({ providers: [Eraser, RetentionResolver, ...RETENTION_HANDLERS], exports: [Eraser] })
 export class RetentionModule {}

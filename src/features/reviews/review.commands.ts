@@ -4,8 +4,9 @@ import { approve, override, requireIndependence } from '../../domain/reviews/rev
 import { settingsStream } from '../../domain/settings/settings-events.js';
 import { settings } from '../../domain/settings/settings.js';
 import { type RunSummary, runSummary } from '../../domain/views/run-summary.js';
-import { UsesPlatform } from '../platform/uses-platform.js';
+import { Platform } from '../platform/platform.js';
 import { changeRun } from '../runs/change-run.js';
+import { Scrubber } from '../secrets/scrubber.js';
 import type { RunApproveInput, RunOverrideInput } from './review.inputs.js';
 
 export class ReviewRun extends Command<RunSummary> {
@@ -18,9 +19,15 @@ export class ReviewRun extends Command<RunSummary> {
 }
 
 @CommandHandler(ReviewRun)
-export class ReviewRunHandler extends UsesPlatform {
+export class ReviewRunHandler {
+  constructor(
+    private readonly platform: Platform,
+    private readonly scrubber: Scrubber,
+  ) {}
+
   async execute({ caller, input }: ReviewRun): Promise<RunSummary> {
-    const review = { recordHash: input.recordHash, notes: input.notes ?? null, authentication: caller.authentication };
+    const notes = (await this.scrubber.forWorkspace(caller.workspace))(input.notes ?? null);
+    const review = { recordHash: input.recordHash, notes, authentication: caller.authentication };
     const { streams } = this.platform;
     const { independentReview } = await streams.state(settings, settingsStream(caller.workspace));
     return changeRun(streams, runSummary, caller, input.runId, (run) => {

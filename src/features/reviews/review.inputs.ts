@@ -5,7 +5,7 @@ import type { OverrideReason } from '../../domain/runs/run-events.js';
 import { Has, MayHave } from '../api/fields.js';
 import { FailureTypeEnum, OverrideReasonEnum, VerdictEnum } from '../runs/run.enums.js';
 
-const NOTES_LENGTH = 20_000;
+export const NOTES_LENGTH = 20_000;
 
 @InputType({ isAbstract: true })
 class ReviewInput {

@@ -3,10 +3,7 @@ import { MoreThan } from 'typeorm';
 import { RunRow } from '../../../projections/run-rows.js';
 import { latestChange, runsProjection } from '../../../projections/runs.js';
 import type { Principal } from '../../domain/access/principal.js';
-import type { StreamRef } from '../../domain/log/event.js';
 import { type RunEvent, runIdOf, runStream } from '../../domain/runs/run-events.js';
-import { type RunSummary, summarise } from '../../domain/views/run-summary.js';
-import { type StepView, updateSteps } from '../../domain/views/step-views.js';
 import { Wakeup } from '../../record/log/wakeup.js';
 import { countOf, foreignCursor } from '../api/connection.js';
 import { Needs } from '../api/permission.guard.js';
@@ -14,9 +11,8 @@ import { Caller } from '../api/request-context.js';
 import { untilUnsubscribed } from '../api/until-unsubscribed.js';
 import { checkedId, notFound } from '../platform/ids.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
-import { entryOf } from './log-entry.types.js';
+import { runUpdates } from './run-updates.js';
 import { RunChangeType, runTypeOf, RunUpdateType } from './run.types.js';
-import { stepTypeOf } from './step.types.js';
 
 const CHANGES_PER_READ = 100;
 const asIs = (payload: unknown): unknown => payload;
@@ -38,7 +34,7 @@ export class LiveRunsResolver extends UsesPlatform {
     const has = async (seq: number): Promise<boolean> =>
       (await this.platform.log.read(ref, { after: seq - 1, limit: 1 })).length > 0;
     if (!(await has(Math.max(after, 1)))) throw (await has(1)) ? foreignCursor() : notFound('run', id);
-    return untilUnsubscribed((signal) => this.updates(ref, after, signal));
+    return untilUnsubscribed((signal) => runUpdates(this.platform.feed.tail<RunEvent>(ref, 0, signal), after));
   }
 
   @Query(() => String, {
@@ -61,23 +57,6 @@ export class LiveRunsResolver extends UsesPlatform {
     const now = await this.runChangesCursor(caller);
     if (countOf(cursor) > Number(now)) throw foreignCursor();
     return untilUnsubscribed((signal) => this.changes(caller.workspace, cursor ?? now, signal));
-  }
-
-  /** Reads from the run's start, since its counters and steps follow from all of it, and tells what is past `after`. */
-  private async *updates(ref: StreamRef, after: number, signal: AbortSignal): AsyncGenerator<RunUpdateType> {
-    const steps = new Map<string, StepView>();
-    let summary: RunSummary | null = null;
-    for await (const events of this.platform.feed.tail<RunEvent>(ref, 0, signal)) {
-      const changed = new Map<string, StepView>();
-      for (const event of events) {
-        summary = summarise(summary, event);
-        for (const step of updateSteps(steps, event)) if (event.seq > after) changed.set(step.id, step);
-      }
-      if (!summary || summary.seq <= after) continue;
-      const run = runTypeOf({ summary, stepViews: [...steps.values()] });
-      const entries = events.filter(({ seq }) => seq > after).map(entryOf);
-      yield { cursor: run.cursor, entries, steps: [...changed.values()].map((step) => stepTypeOf(run.id, step)), run };
-    }
   }
 
   private async *changes(workspace: string, after: string, signal: AbortSignal): AsyncGenerator<RunChangeType> {

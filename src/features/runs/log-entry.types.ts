@@ -3,10 +3,10 @@ import type { Frame } from '../../domain/devices/frame.js';
 import type { Point } from '../../domain/devices/target.js';
 import type { Recorded } from '../../domain/log/event.js';
 import { frameOf, type RunEvent } from '../../domain/runs/run-events.js';
-import { entryStepOf, entryTextOf, entryTypeOf } from '../../domain/views/action-log.js';
+import { entryStepOf, entryTextOf, entryTypeOf, isInView, LOG_VIEWS } from '../../domain/views/action-log.js';
 import { DateTime, Has, Json, MayHave } from '../api/fields.js';
 import { ModelCallType } from './run-ai.types.js';
-import { EngineEnum, EntryTypeEnum } from './run.enums.js';
+import { EngineEnum, EntryTypeEnum, LogViewEnum } from './run.enums.js';
 import { FrameType } from './step.types.js';
 
 @ObjectType('Point', { description: "A place on the screen, in the frame's pixels." })
@@ -36,6 +36,7 @@ class ActionResultType {
 export class LogEntryType {
   @Has(() => Int, 'Its place in the run, from 1, with no gaps.') seq!: number;
   @Has(() => EntryTypeEnum, 'Its thread.') type!: string;
+  @Has(() => LogViewEnum, 'The quietest view that shows it.') view!: string;
   @Has(() => DateTime, 'When it was recorded.') time!: string;
   @MayHave(() => DateTime, "In a reported run: when it happened, by the agent's clock.") reportedAt!: string | null;
   @MayHave(() => String, 'The key of the step that it belongs to.') step!: string | null;
@@ -83,6 +84,7 @@ export function entryOf(event: Recorded<RunEvent>): LogEntryType {
   return {
     seq: event.seq,
     type: entryTypeOf(event),
+    view: LOG_VIEWS.find((view) => isInView(event, view))!,
     time: event.time,
     reportedAt: 'reportedAt' in event.data ? event.data.reportedAt : null,
     step: entryStepOf(event),

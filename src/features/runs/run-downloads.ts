@@ -5,8 +5,6 @@ import { type Download, Downloads } from '../downloads/downloads.js';
 import { checkedId, notFound } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 
-const EVENTS_PER_READ = 1_000;
-
 @Injectable()
 export class RunDownloads implements OnModuleInit {
   constructor(
@@ -33,22 +31,21 @@ export class RunDownloads implements OnModuleInit {
   private async record(workspace: string, id: string): Promise<Download> {
     const ref = runStream(workspace, checkedId('run', id));
     // Damage that is found now can be named. Once the download has begun, it can only be broken off.
-    if ((await this.platform.log.readStored(ref, { limit: EVENTS_PER_READ })).length === 0) throw notFound('run', id);
-    return { mediaType: 'application/json', fileName: `run-${id}.json`, body: this.recordJson(ref, id) };
+    if ((await this.platform.log.batchesStored(ref).next()).done) throw notFound('run', id);
+    const exported = { file: 'RUN_RECORD', of: { runId: id } } as const;
+    return { mediaType: 'application/json', fileName: `run-${id}.json`, exported, body: this.recordJson(ref, id) };
   }
 
   /** Each `data` is the payload's exact bytes, so the file can be checked against its hashes. */
   private async *recordJson(ref: StreamRef, id: string): AsyncGenerator<string> {
     yield `{"run":"${id}","events":[`;
-    for (let after = 0, more = true; more; after += EVENTS_PER_READ) {
-      const events = await this.platform.log.readStored(ref, { after, limit: EVENTS_PER_READ });
+    for await (const events of this.platform.log.batchesStored(ref)) {
       yield events
         .map(
           ({ envelope, hash, salt, payload }) =>
             `${envelope.seq > 1 ? ',' : ''}\n{"envelope":${JSON.stringify(envelope)},"hash":"${hash}","salt":"${salt}","data":${payload}}`,
         )
         .join('');
-      more = events.length === EVENTS_PER_READ;
     }
     yield '\n]}\n';
   }

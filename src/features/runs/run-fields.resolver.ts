@@ -2,7 +2,7 @@ import { Inject } from '@nestjs/common';
 import { Args, Context, Parent, ResolveField, Resolver } from '@nestjs/graphql';
 import type { Member } from '../../domain/access/members.js';
 import { progressOf, type RunProgress } from '../../domain/views/run-summary.js';
-import { statusOfPhase, type StepView } from '../../domain/views/step-views.js';
+import { isOnPath, statusOfPhase, type StepView } from '../../domain/views/step-views.js';
 import { MemberType } from '../access/access.types.js';
 import { loadMember } from '../access/member-loader.js';
 import { UsesBuses } from '../api/buses.js';
@@ -91,12 +91,12 @@ export class RunFieldsResolver extends UsesBuses {
   }
 
   private async views({ id, stepViews }: RunType, context: RequestContext): Promise<readonly StepView[]> {
-    return (
+    const views =
       stepViews ??
-      context.batch('steps', id, async (ids) => {
+      (await context.batch('steps', id, async (ids) => {
         const steps = await this.queries.execute(new GetSteps(ids));
         return (runId) => steps.get(runId)!;
-      })
-    );
+      }));
+    return views.filter(isOnPath);
   }
 }

@@ -12,12 +12,14 @@ export class FigureFilter {
   @MayHave(() => DateTime, 'Started at or after.') from?: string | null;
   @MayHave(() => DateTime, 'Started before.') to?: string | null;
   @MayHave(() => ID, 'Runs of this case.') caseId?: string | null;
+  @MayHave(() => ID, 'Runs of this suite.') suiteId?: string | null;
   @MayHave(() => String, 'A tag of the case.') tag?: string | null;
   @MayHave(() => String, "Of an ended run: its agent's model, else the one that judged it.") model?: string | null;
   @MayHave(() => String, 'Of an ended run: its prompts, as `aiEfficacy` names them.') promptVersion?: string | null;
   @MayHave(() => String, 'The reference of a change that it is for.') change?: string | null;
   @MayHave(() => String, 'The build that it tested.') build?: string | null;
   @MayHave(() => String, 'The environment that it ran against.') environment?: string | null;
+  @MayHave(() => String, 'The name of the worker that it was last given to.') worker?: string | null;
   @MayHave(() => OriginEnum, 'How it came into the record.') origin?: string | null;
 }
 
@@ -37,6 +39,7 @@ export class RunFilter extends FigureFilter {
 
 const CONDITIONS: Record<keyof RunFilter, string> = {
   caseId: 'item.caseId = :caseId',
+  suiteId: 'item.suiteId = :suiteId',
   search: TITLE_HOLDS,
   tag: ':tag = any(item.tags)',
   ended: `(item.state = 'ENDED') = :ended`,
@@ -52,6 +55,7 @@ const CONDITIONS: Record<keyof RunFilter, string> = {
   change: `item.changes <> '{}' and item.changes @> array[cast(:change as text)]`,
   build: 'item.build = :build',
   environment: 'item.environment = :environment',
+  worker: 'item.worker = :worker',
   origin: 'item.origin = :origin',
   finding: `'finding:' || :finding = any(item.marks)`,
   figure: ':figure = any(item.marks)',
@@ -59,12 +63,19 @@ const CONDITIONS: Record<keyof RunFilter, string> = {
 
 /** Labels match in any letter case. */
 export function asStored(filter: RunFilter): RunFilter {
-  const { change, build, environment } = filter;
-  return { ...filter, change: storedLabel(change), build: storedLabel(build), environment: storedLabel(environment) };
+  const { caseId, change, build, environment, worker } = filter;
+  return {
+    ...filter,
+    caseId: caseId == null ? null : checkedId('case', caseId),
+    change: storedLabel(change),
+    build: storedLabel(build),
+    environment: storedLabel(environment),
+    worker: storedLabel(worker),
+  };
 }
 
 /** The one filter behind every list of runs and every figure. The query's alias is `item`. */
 export function runsMatching(db: EntityManager, workspace: string, filter: RunFilter): SelectQueryBuilder<RunRow> {
-  if (filter.caseId != null) checkedId('case', filter.caseId);
+  if (filter.suiteId != null) checkedId('suite', filter.suiteId);
   return narrow(db.createQueryBuilder(RunRow, 'item'), workspace, asStored(filter), CONDITIONS);
 }

@@ -1,15 +1,17 @@
 import { Refusal } from '../../domain/common/refusal.js';
+import type { DeviceKind } from '../../domain/devices/device.js';
 import type { RunSetup } from '../../domain/runs/run-setup.js';
 import type { Settings } from '../../domain/settings/settings.js';
-import { PROMPT_HASHES } from '../../engines/prompts/prompt-hashes.js';
+import { promptHashes } from '../../engines/prompts/prompt-hashes.js';
 import { chooseModels } from '../models/choose-models.js';
 import type { RunStartInput } from './run.inputs.js';
 
-const NO_MODEL = 'none';
+export const NO_MODEL = 'none';
 
 export async function pipelineOf(
   settings: Settings,
   { model, pipeline, rules }: RunStartInput,
+  device: DeviceKind,
 ): Promise<RunSetup['pipeline']> {
   const models =
     model?.toLowerCase() === NO_MODEL ? null : await chooseModels(settings, (layer) => pipeline?.[layer] ?? model);
@@ -26,6 +28,6 @@ export async function pipelineOf(
     everyStepToModel: pipeline?.everyStepToModel ?? settings.pipeline.everyStepToModel,
     guidance: [knowledge?.text, rules].filter(Boolean).join('\n\n'),
     knowledgeVersion: knowledge?.version ?? 0,
-    promptHashes: PROMPT_HASHES,
+    promptHashes: promptHashes(device),
   };
 }

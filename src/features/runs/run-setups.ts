@@ -9,21 +9,35 @@ import {
   type Surroundings,
   surroundingsOf,
 } from '../../domain/environments/environments.js';
+import { reachesUsd } from '../../domain/models/cost.js';
+import { placementOf } from '../../domain/runs/placement.js';
 import { lowerLimits } from '../../domain/runs/run-limits.js';
 import { RULES_VERSION, type RunSetup } from '../../domain/runs/run-setup.js';
+import type { CaseRef, Folder } from '../../domain/suites/suite-events.js';
 import type { Scrub } from '../../record/secrets/scrub.js';
 import { SaveCase } from '../cases/case.commands.js';
 import { type CaseInput, draftOf } from '../cases/case.inputs.js';
 import { GetCaseVersions, pickVersion } from '../cases/case.queries.js';
+import { WorkerDirectory } from '../driving/worker-directory.js';
 import { ListEnvironments } from '../environments/environment.handlers.js';
 import { Connections } from '../models/connections.js';
 import { Platform } from '../platform/platform.js';
 import { RunSecrets } from '../secrets/run-secrets.js';
 import { Scrubber } from '../secrets/scrubber.js';
 import { givenLimits } from '../settings/limits.types.js';
+import { runsWithRecordings } from './recorded-runs.js';
 import { pipelineOf } from './run-pipeline.js';
 import { workOf } from './run-work.js';
 import type { RunStartInput } from './run.inputs.js';
+import { SweepRuns } from './sweep-runs.js';
+import { WorkflowSetups } from './workflow-setups.js';
+
+/** What a suite settles for one of its runs. */
+export interface PlaceInSuite {
+  readonly runId: string;
+  readonly folder: Folder;
+  readonly suite: NonNullable<RunSetup['suite']>;
+}
 
 /** Gathers all that a run depends on, so that nothing changed later can alter it. */
 @Injectable()
@@ -35,31 +49,58 @@ export class RunSetups {
     private readonly connections: Connections,
     private readonly scrubber: Scrubber,
     private readonly secrets: RunSecrets,
+    private readonly workers: WorkerDirectory,
+    private readonly workflows: WorkflowSetups,
+    private readonly sweeps: SweepRuns,
   ) {}
 
-  async snapshot(caller: Principal, input: RunStartInput): Promise<Omit<RunSetup, 'requestHash'>> {
+  async snapshot(
+    caller: Principal,
+    given: RunStartInput,
+    place?: PlaceInSuite,
+  ): Promise<Omit<RunSetup, 'requestHash'>> {
+    const sweep = await this.sweeps.termsFor(caller, given);
+    const input = sweep?.input ?? given;
     const settings = await this.connections.settingsOf(caller.workspace);
     const limits = lowerLimits(settings.limits, givenLimits(input.limits));
+    if (sweep && reachesUsd(limits.maxRunCostUsd, sweep.allowanceUsd)) limits.maxRunCostUsd = sweep.allowanceUsd;
     // A case or an environment may be older than a secret whose value it holds.
     const scrub = await this.scrubber.forWording(caller.workspace);
     const surroundings = await this.surroundings(caller, input, scrub);
     const rules = scrub(input.rules);
-    const pipeline = await pipelineOf(settings, { ...input, rules });
-    const saveAll = (files: readonly CaseInput[]): Promise<SavedCase[]> =>
-      Promise.all(files.map((file) => this.save(caller, file)));
+    const casesOf = (files: readonly CaseInput[], saved: readonly CaseRef[] = []): Promise<SavedCase[]> =>
+      Promise.all([
+        ...files.map((file) => this.save(caller, file)),
+        ...saved.map(async ({ id, version }) => scrub(await this.caseOf(caller, { caseId: id, caseVersion: version }))),
+      ]);
     const test = scrub(await this.caseOf(caller, input));
-    const work = workOf({
-      test,
-      setups: await saveAll(input.setups),
-      teardowns: await saveAll(input.teardowns),
-      rules,
-    });
-    await this.secrets.admit(caller.workspace, { steps: work.steps, parameters: surroundings.parameters });
+    const placement = placementOf(input, test.content, rules);
+    // A suite has chosen its workers already. Its runs wait for one that is away for a moment.
+    if (!place) await this.workers.admit(caller.workspace, placement);
+    const pipeline = await pipelineOf(settings, { ...input, rules }, placement.device);
+    const ofWorkflow = await this.workflows.of(caller.workspace, test, input, settings, sweep?.nodeModels);
+    const work = workOf(
+      {
+        test,
+        setups: await casesOf(input.setups, place?.folder.setups),
+        teardowns: await casesOf(input.teardowns, place?.folder.teardowns),
+        rules,
+      },
+      ofWorkflow?.script,
+    );
+    // A request's secrets are needed only when it is really sent, and are looked for then.
+    const typed = work.steps.filter(
+      ({ node }) => node === undefined || 'step' in ofWorkflow!.script.workflow.nodes[node]!,
+    );
+    await this.secrets.admit(caller.workspace, { steps: typed, parameters: surroundings.parameters });
     return {
       rulesVersion: RULES_VERSION,
-      origin: 'OBSERVED',
+      origin: sweep ? 'SWEEP' : 'OBSERVED',
       ...work,
-      device: 'browser',
+      ...ofWorkflow,
+      ...(sweep && { sweepId: sweep.sweepId }),
+      ...(place && { suite: scrub(place.suite) }),
+      ...placement,
       screen: this.platform.config.screen,
       ...surroundings,
       build: scrub(input.build ?? null),
@@ -67,6 +108,7 @@ export class RunSetups {
       attended: input.attended ?? caller.kind === 'PERSON',
       limits,
       pipeline,
+      ...(pipeline && !sweep && !input.fresh && (await runsWithRecordings(this.platform, caller.workspace, work.case))),
     };
   }
 
@@ -86,7 +128,7 @@ export class RunSetups {
     return this.commands.execute(new SaveCase(caller, draftOf(input)));
   }
 
-  private async caseOf(caller: Principal, input: RunStartInput): Promise<SavedCase> {
+  async caseOf(caller: Principal, input: Pick<RunStartInput, 'case' | 'caseId' | 'caseVersion'>): Promise<SavedCase> {
     if (input.case && !input.caseId) return this.save(caller, input.case);
     if (input.case || !input.caseId) throw new Refusal('INVALID_INPUT', 'Give either caseId or case.');
     return pickVersion(

@@ -1,7 +1,9 @@
 import type { SavedCase } from '../../../projections/cases.js';
 import { Refusal } from '../../domain/common/refusal.js';
+import { planScript } from '../../domain/orchestrator/workflow-steps.js';
 import { planCase, planPhase } from '../../domain/runs/plan.js';
 import type { RunSetup } from '../../domain/runs/run-setup.js';
+import type { Script } from '../../domain/workflows/workflow-run.js';
 import { readWording } from '../../engines/direct/read-wording.js';
 
 export interface Surrounded {
@@ -12,12 +14,10 @@ export interface Surrounded {
 }
 
 /** What a run is to do: its case between its setups and teardowns. */
-export function workOf({
-  test,
-  setups,
-  teardowns,
-  rules,
-}: Surrounded): Pick<RunSetup, 'case' | 'steps' | 'files' | 'folders'> {
+export function workOf(
+  { test, setups, teardowns, rules }: Surrounded,
+  script?: Script,
+): Pick<RunSetup, 'case' | 'steps' | 'files' | 'folders'> {
   const { id, version, content } = test;
   const around = [...setups, ...teardowns];
   const files = [test, ...around].flatMap((saved) => saved.files);
@@ -31,13 +31,13 @@ export function workOf({
   return {
     case: { id, version, title: content.title, tags: content.tags },
     steps: [
-      ...planPhase('SETUP', contents(setups)),
-      ...planCase(content, readWording),
+      ...planPhase('SETUP', contents(setups), content),
+      ...(script ? planScript(script) : planCase(content, readWording)),
       ...planPhase('TEARDOWN', contents(teardowns)),
     ],
     files,
     ...((around.length > 0 || rules) && {
-      folders: { files: around.map((file) => ({ id: file.id, version: file.version })), rules },
+      folders: { files: around.map((file) => ({ id: file.id, version: file.version })), setups: setups.length, rules },
     }),
   };
 }

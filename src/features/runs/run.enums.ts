@@ -1,16 +1,20 @@
+import { registerEnumType } from '@nestjs/graphql';
 import { Authentication } from '../../domain/access/principal.js';
+import { DeviceKind } from '../../domain/devices/device.js';
 import { FailureType, Status, Verdict } from '../../domain/runs/failure.js';
 import { Phase, StepKind } from '../../domain/runs/plan.js';
 import { Engine, OverrideReason, RUN_EVENTS } from '../../domain/runs/run-events.js';
 import { Origin } from '../../domain/runs/run-setup.js';
-import { ENTRY_TYPES } from '../../domain/views/action-log.js';
+import { ENTRY_TYPES, LOG_VIEWS } from '../../domain/views/action-log.js';
 import { REVIEW_STATES, RUN_STATES } from '../../domain/views/run-summary.js';
 import { STEP_STATES } from '../../domain/views/step-views.js';
+import { MachineKind } from '../../domain/devices/worker-profile.js';
+import { DataMode } from '../../domain/workflows/workflow-run.js';
 import { enumOf } from '../api/fields.js';
 
 export const RunStateEnum = enumOf('RunState', 'How far a run has got.', RUN_STATES, {
   REPORTING: 'Another agent has opened it, and not yet finished it.',
-  INTERRUPTED: 'Its driver has gone. A server takes it up, or ends it, within a lease.',
+  INTERRUPTED: 'Its driver or its worker has gone. It waits for another, or is ended.',
 });
 export const StatusEnum = enumOf('RunStatus', 'How a run ended.', Status.options, {
   BROKEN: 'It could not be carried out, which says nothing about the application.',
@@ -21,6 +25,15 @@ export const StatusEnum = enumOf('RunStatus', 'How a run ended.', Status.options
 export const StepStatusEnum = enumOf('StepStatus', 'Where a step or criterion stands.', STEP_STATES, {
   WARN: 'A precondition that nobody could check.',
   SKIPPED: 'Not reached, or a precondition that was not met.',
+});
+export const DeviceEnum = Object.fromEntries(DeviceKind.options.map((kind) => [kind.toUpperCase(), kind]));
+registerEnumType(DeviceEnum, { name: 'Device', description: 'What a run drives.' });
+export const MachineEnum = enumOf('MachineKind', 'What a worker runs on.', MachineKind.options, {
+  UNKNOWN: 'Another kind of virtual machine, or one whose firmware does not say.',
+});
+export const DataModeEnum = enumOf('DataMode', "What answers a workflow's `http` nodes.", DataMode.options, {
+  LIVE: 'The real service, for requests that only read.',
+  LIVE_WITH_WRITES: 'The real service, for every request.',
 });
 export const VerdictEnum = enumOf('Verdict', 'PASS for PASSED and WARN, else FAIL.', Verdict.options);
 export const FailureTypeEnum = enumOf('FailureType', 'Why a run did not pass.', FailureType.options);
@@ -33,6 +46,7 @@ export const StepKindEnum = enumOf('StepKind', 'Which list of its case a step co
 export const EngineEnum = enumOf('Engine', 'What carried something out.', Engine.options, {
   DIRECT: 'Exact code, with no model.',
   MODEL: 'A model took part.',
+  RECORDED: "A model's actions in an earlier run were repeated, with no agent.",
 });
 export const EntryTypeEnum = enumOf(
   'EntryType',
@@ -65,3 +79,9 @@ export const AuthenticationEnum = enumOf(
     SINGLE_SIGN_ON: "An access token from the organisation's identity provider.",
   },
 );
+
+export const LogViewEnum = enumOf('LogView', 'How much of an action log to show.', LOG_VIEWS, {
+  QUIET: 'Steps, their outcomes, and what people did.',
+  DETAILED: 'All but bookkeeping, such as the usage of each model call.',
+  RAW: 'Every entry.',
+});

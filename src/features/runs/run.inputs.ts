@@ -1,7 +1,9 @@
 import { ArgsType, ID, InputType, Int } from '@nestjs/graphql';
 import { Type } from 'class-transformer';
 import { ArrayMaxSize, IsOptional, MaxLength, ValidateNested } from 'class-validator';
-import { type EntryType, LOG_VIEWS, type LogView } from '../../domain/views/action-log.js';
+import type { DeviceKind } from '../../domain/devices/device.js';
+import { type EntryType, type LogView } from '../../domain/views/action-log.js';
+import type { DataMode } from '../../domain/workflows/workflow-run.js';
 import { PageArgs } from '../api/connection.js';
 import { enumOf, Has, MayHave } from '../api/fields.js';
 import { CreatingInput, IsText, IsWebAddress } from '../api/validation.js';
@@ -10,7 +12,7 @@ import { HasParameters, ParameterInput } from '../environments/environment.types
 import { RunLimitsInput } from '../settings/limits.types.js';
 import { RunPipelineInput } from '../settings/settings.inputs.js';
 import { RunFilter } from './run-filter.js';
-import { EntryTypeEnum } from './run.enums.js';
+import { DataModeEnum, DeviceEnum, EntryTypeEnum, LogViewEnum } from './run.enums.js';
 
 @InputType({ isAbstract: true })
 export class RunContextInput extends CreatingInput {
@@ -59,8 +61,20 @@ export class RunStartInput extends RunContextInput {
   @ValidateNested()
   @Type(() => RunLimitsInput)
   limits?: RunLimitsInput | null;
+  @MayHave(() => DeviceEnum, 'By default, what the case or its rules declare, else the browser.')
+  device?: DeviceKind | null;
+  @MayHave(() => String, "A worker's name or label, or `none`. By default, what the case or its rules declare.")
+  @IsOptional()
+  @IsText(200)
+  worker?: string | null;
+  @MayHave(() => DataModeEnum, "What answers a workflow's `http` nodes. By default, the test's own data.")
+  data?: DataMode | null;
+  @MayHave(() => ID, 'A sweep whose trial it is part of. That sets its models, and keeps it out of figures and gates.')
+  sweepId?: string | null;
   @MayHave(() => Boolean, "Whether a person is there to answer the agent. By default, true for a person's token.")
   attended?: boolean | null;
+  @MayHave(() => Boolean, 'Whether to repeat nothing from earlier runs, so that the model does each of its steps anew.')
+  fresh?: boolean | null;
 }
 
 const RunOrderEnum = enumOf('RunOrder', 'The order of a list of runs.', [
@@ -78,12 +92,6 @@ export class RunListArgs extends PageArgs {
   @MayHave(() => RunFilter, 'Which runs.') filter?: RunFilter | null;
   @Has(() => RunOrderEnum, 'Their order.', 'NEWEST') order!: RunOrder;
 }
-
-const LogViewEnum = enumOf('LogView', 'How much of an action log to show.', LOG_VIEWS, {
-  QUIET: 'Steps, their outcomes, and what people did.',
-  DETAILED: 'All but bookkeeping, such as the usage of each model call.',
-  RAW: 'Every entry.',
-});
 
 @ArgsType()
 export class LogArgs {

@@ -112,8 +112,6 @@ export class ReadLog extends Query<Page<Recorded<RunEvent>>> {
   }
 }
 
-const FILTERED_BATCH = 2_000;
-
 function isFiltered({ types, step, view }: LogArgs): boolean {
   return Boolean(types ?? step) || view !== 'RAW';
 }
@@ -137,14 +135,15 @@ class ReadLogHandler extends UsesPlatform {
 
   private async find(run: RunSummary, args: LogArgs, start: number, most: number): Promise<Recorded<RunEvent>[]> {
     const found: Recorded<RunEvent>[] = [];
-    const batch = isFiltered(args) ? FILTERED_BATCH : most;
-    for (let after = start; after < run.seq && found.length < most; after += batch) {
-      const limit = Math.min(batch, run.seq - after);
-      const events = await this.platform.log.read<RunEvent>(runStream(run.workspace, run.id), { after, limit });
-      if (events.length < limit)
-        throw new Refusal('RECORD_DAMAGED', `The record is damaged: the run ${run.id} has lost its newest events.`);
+    const range = { after: start, limit: run.seq - start, size: isFiltered(args) ? undefined : most };
+    let reached = start;
+    for await (const events of this.platform.log.batches<RunEvent>(runStream(run.workspace, run.id), range)) {
+      reached += events.length;
       found.push(...events.filter((event) => isWanted(event, args)));
+      if (found.length >= most) return found;
     }
+    if (reached < run.seq)
+      throw new Refusal('RECORD_DAMAGED', `The record is damaged: the run ${run.id} has lost its newest events.`);
     return found;
   }
 }

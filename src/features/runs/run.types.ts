@@ -18,6 +18,8 @@ import { RunReportType } from './report.types.js';
 import { IssueType, layersOf, OperatorMessageType, QuestionType, RunLayerType, warningsOf } from './run-ai.types.js';
 import {
   AuthenticationEnum,
+  DeviceEnum,
+  MachineEnum,
   FailureTypeEnum,
   OriginEnum,
   OverrideReasonEnum,
@@ -26,6 +28,7 @@ import {
   StatusEnum,
   VerdictEnum,
 } from './run.enums.js';
+import { savingsOf, SavingsType } from './savings.types.js';
 import { RunStepType, SpendingFields } from './step.types.js';
 
 @ObjectType('Counters', { description: "A run's steps and criteria by status. They add up to `total`." })
@@ -64,6 +67,7 @@ export class ReviewType {
   @Has(() => String, 'The hash of the record that was signed off.') recordHash!: string;
   @Has(() => AuthenticationEnum, 'How the reviewer was known.') authentication!: string;
   @MayHave(() => SignOnType, 'For a reviewer who used single sign-on.') signOn?: SignOnType;
+  @MayHave(() => ID, 'For an approval of many runs of a suite in one act: the id of that act.') batchId?: string;
   @Has(() => DateTime, 'When.') time!: string;
   reviewerId!: string;
 }
@@ -75,6 +79,14 @@ class RunCaseType {
   @Has(() => [String], 'Its tags then.') tags!: string[];
 }
 
+@ObjectType('RunWorker', { description: 'A worker, as it was when it took a run.' })
+class RunWorkerType {
+  @Has(() => ID, 'Its id.') id!: string;
+  @Has(() => String, 'Its name.') name!: string;
+  @Has(() => String, 'Its operating system.') os!: string;
+  @Has(() => MachineEnum, 'What kind of machine it is.') machine!: string;
+}
+
 @ObjectType('Run', { description: 'One carrying-out of a test case.' })
 export class RunType extends SpendingFields {
   @Has(() => ID, 'Its id.') id!: string;
@@ -82,6 +94,9 @@ export class RunType extends SpendingFields {
   @Has(() => RunCaseType, 'Its case.') case!: RunCaseType;
   @Has(() => OriginEnum, 'How it came into the record.') origin!: string;
   @MayHave(() => RunReportType, 'For a reported run.') report!: RunReportType | null;
+  @MayHave(() => DeviceEnum, 'What it drives, unless it was only reported.') device!: string | null;
+  @MayHave(() => String, 'The name or label of the worker that it asked for.') requestedWorker!: string | null;
+  @MayHave(() => RunWorkerType, 'The last worker that it was given to.') worker!: RunWorkerType | null;
   @MayHave(() => String, 'The address of the application.') baseUrl!: string | null;
   @MayHave(() => String, 'The environment that it ran against.') environment!: string | null;
   @MayHave(() => String, 'The build that it tested.') build!: string | null;
@@ -100,6 +115,7 @@ export class RunType extends SpendingFields {
   @Has(() => [String], 'What its starter should know, such as a model with no price.') warnings!: string[];
   @MayHave(() => QuestionType, 'What it is waiting to hear from a person.') question!: QuestionType | null;
   @Has(() => [OperatorMessageType], 'What people told the agent.') operatorMessages!: readonly OperatorMessageType[];
+  @Has(() => SavingsType, 'What repeating recorded steps has saved it.') saved!: SavingsType;
   @Has(() => [IssueType], 'Incidents that the agent got past.') issues!: readonly IssueType[];
   @Has(() => [FindingType], 'Where what was said and what was done disagree. At most 20 of a kind.')
   findings!: readonly FindingType[];
@@ -135,10 +151,13 @@ export function runTypeOf({
     ...setup,
     ...spending,
     title: setup.case.title,
+    requestedWorker: setup.worker ?? null,
+    worker: summary.worker ?? null,
     changes: summary.changes,
     durationMs: durationOf(summary),
     findings: summary.scrutiny.findings,
     risk: riskOf(summary),
+    saved: savingsOf(summary.repeats),
     layers: layersOf(summary),
     knowledgeVersion: setup.pipeline?.knowledgeVersion ?? 0,
     warnings: warningsOf(setup.pipeline),
@@ -151,6 +170,7 @@ export function runTypeOf({
       ...review,
       authentication: review.authentication.method,
       signOn: review.authentication.signOn,
+      batchId: review.batch?.id,
       reviewerId: review.reviewer,
     })),
     cursor: String(summary.seq),

@@ -36,8 +36,12 @@ export class CheckpointCopies {
     const folder = join(this.root, workspace);
     const draft = join(folder, `.${randomUUID()}`);
     await makePrivateFolder(folder);
-    await writeSynced(draft, note);
-    await rename(draft, join(folder, String(size)));
+    try {
+      await writeSynced(draft, note);
+      await rename(draft, join(folder, String(size)));
+    } finally {
+      await rm(draft, { force: true });
+    }
     await syncFolder(folder);
     for (const older of await this.sizes(workspace))
       if (older < size) await rm(join(folder, String(older)), { force: true });

@@ -5,8 +5,8 @@ import { SYSTEM_ACTOR } from '../../domain/log/event.js';
 import type { RunData } from '../../domain/runs/run-events.js';
 import type { RunSetup } from '../../domain/runs/run-setup.js';
 import type { KnownSecret } from '../../domain/secrets/known-secret.js';
-import { originsFor, secretName, secretToType } from '../../domain/secrets/secrets.js';
-import { fillIn, secretsNamedIn } from '../../domain/wording/placeholders.js';
+import { secretsNamedBy, type Wording } from '../../domain/runs/named-secrets.js';
+import { originsFor, type Secret, secretName, secretToType } from '../../domain/secrets/secrets.js';
 import { OneTimeCodes } from './one-time-codes.js';
 import { knownValueOf, type OpenSecret, SecretStore } from './secret-store.js';
 
@@ -14,13 +14,6 @@ export interface RunPlace {
   readonly workspace: string;
   readonly runId: string;
   readonly setup: RunSetup;
-}
-
-type Wording = Pick<RunSetup, 'steps' | 'parameters'>;
-
-function secretsNamedBy({ steps, parameters }: Wording): string[] {
-  const text = steps.flatMap(({ action, expected, data }) => [action, expected, data]).join('\n');
-  return secretsNamedIn(fillIn(text, parameters).filled);
 }
 
 /** Says which secrets a run's device is given, and when. */
@@ -45,11 +38,13 @@ export class RunSecrets {
    */
   async toHide({ workspace, setup }: RunPlace): Promise<KnownSecret[]> {
     const named = secretsNamedBy(setup);
-    const isNear = (origins: readonly string[]): boolean =>
-      origins.length === 0 || origins.some((origin) => setup.allowedOrigins.includes(origin));
+    const isNear = ({ origins, programs }: Secret): boolean =>
+      setup.device === 'desktop'
+        ? programs !== undefined
+        : (origins.length === 0 && !programs) || origins.some((origin) => setup.allowedOrigins.includes(origin));
     const secrets = await this.store.open(
       workspace,
-      ({ name, kind, origins }) => kind !== 'SIGN_IN' && (named.includes(name) || isNear(origins)),
+      (secret) => secret.kind !== 'SIGN_IN' && (named.includes(secret.name) || isNear(secret)),
     );
     return secrets.map(knownValueOf);
   }
@@ -73,7 +68,7 @@ export class RunSecrets {
       const secret = secretToType(opened, name);
       const { kind, reference, value } = secret;
       const typed = kind === 'TOTP' ? await this.codes.next(reference, value, signal) : value;
-      return { name, value: typed, origins: originsFor(secret, allowedOrigins) };
+      return { name, value: typed, origins: originsFor(secret, allowedOrigins), programs: secret.programs };
     });
     return { secrets: await Promise.all(granted) };
   }

@@ -18,12 +18,12 @@ export class Scrubber {
 
   /** Gives a function that copies a plain value, with a placeholder wherever its texts held a secret's value. */
   async forWorkspace(workspace: string): Promise<Scrub> {
-    return scrubWith(new SecretFinder(await this.values(workspace)));
+    return scrubWith(await this.wholeValues(workspace));
   }
 
   /** The same, for texts that a run will act on. */
   async forWording(workspace: string): Promise<Scrub> {
-    return scrubWith(new SecretFinder(await this.values(workspace)), scrubWording);
+    return scrubWith(await this.wholeValues(workspace), scrubWording);
   }
 
   /** The same, for messages that quote a text and may cut it short. */
@@ -33,7 +33,7 @@ export class Scrubber {
 
   /** For texts in which a placeholder could not stand, such as an address. */
   async refuseIn(workspace: string, what: string, texts: readonly string[]): Promise<void> {
-    const [sighting] = new SecretFinder(await this.values(workspace)).find(texts.join('\0'));
+    const [sighting] = (await this.wholeValues(workspace)).find(texts.join('\0'));
     if (sighting) throw holdsSecret(what, sighting.name);
   }
 
@@ -42,12 +42,22 @@ export class Scrubber {
     workspace: string,
     content: AsyncIterable<Uint8Array>,
   ): Promise<Uint8Array | AsyncIterable<Uint8Array>> {
-    const secrets = await this.values(workspace);
-    if (secrets.length === 0) return content;
+    if ((await this.values(workspace)).length === 0) return content;
     const file = await gather(content);
-    const name = await secretInFile(file, secrets, this.platform.config.limits.unpackedBytes);
+    const name = await this.secretIn(workspace, file);
     if (name !== null) throw holdsSecret('The file', name);
     return file;
+  }
+
+  /** The name of a secret whose value is in the file. */
+  async secretIn(workspace: string, file: Buffer): Promise<string | null> {
+    const secrets = await this.values(workspace);
+    return secrets.length === 0 ? null : secretInFile(file, secrets, this.platform.config.limits.unpackedBytes);
+  }
+
+  /** Keys are found only whole: one from the environment is every workspace's, and parts could be guessed one by one. */
+  private async wholeValues(workspace: string): Promise<SecretFinder> {
+    return new SecretFinder((await Promise.all([this.values(workspace), this.store.providerKeys(workspace)])).flat());
   }
 
   private async values(workspace: string): Promise<KnownSecret[]> {

@@ -3,10 +3,23 @@ import { LRUCache } from 'lru-cache';
 import { isRefusal, messageOf, Refusal } from '../../domain/common/refusal.js';
 import type { KnownSecret } from '../../domain/secrets/known-secret.js';
 import { secretsStream } from '../../domain/secrets/secret-events.js';
-import { type Secret, type Secrets, secrets, type SecretSetting, setSecret } from '../../domain/secrets/secrets.js';
+import {
+  checkValue,
+  type Secret,
+  type Secrets,
+  secrets,
+  type SecretSetting,
+  setSecret,
+} from '../../domain/secrets/secrets.js';
+import { settingsStream } from '../../domain/settings/settings-events.js';
+import { settings } from '../../domain/settings/settings.js';
 import { reportFault } from '../platform/report-fault.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
 import { readTotp } from './one-time-codes.js';
+
+const KEY_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'OPENAI_API_KEY'];
+/** A local model takes any word for its key. */
+const SHORTEST_KEY = 20;
 
 export interface OpenSecret extends Secret {
   readonly value: string;
@@ -39,6 +52,22 @@ export class SecretStore extends UsesPlatform {
     }
   }
 
+  /** The keys of the models that the workspace can use. No step can type them, but a pasted text may hold one. */
+  async providerKeys(workspace: string): Promise<KnownSecret[]> {
+    const { connections } = await this.platform.streams.state(settings, settingsStream(workspace));
+    const lost = (error: unknown): undefined => {
+      if (isRefusal(error, 'UNAVAILABLE')) throw error;
+    };
+    const stored = await Promise.all(
+      connections.flatMap(({ keyReference }) =>
+        keyReference ? this.valueAt(workspace, keyReference).catch(lost) : [],
+      ),
+    );
+    return [...stored, ...KEY_VARIABLES.map((name) => process.env[name])].flatMap((value = '') =>
+      value.length >= SHORTEST_KEY ? { name: 'model-key', value } : [],
+    );
+  }
+
   /** The value is durable before the event that names it, and the one that it replaces is removed after. */
   async set(
     workspace: string,
@@ -63,6 +92,17 @@ export class SecretStore extends UsesPlatform {
     }
   }
 
+  /** Stores a value under the first free one of `stem`, `stem-2` and so on. It never replaces a secret. */
+  async add(workspace: string, actor: string, stem: string, value: string): Promise<void> {
+    checkValue(value);
+    const reference = await this.platform.vault.put(workspace, value);
+    await this.platform.streams.decide(secrets, secretsStream(workspace), actor, (all) => {
+      let name = stem;
+      for (let count = 2; all.has(name); count++) name = `${stem}-${count}`;
+      return setSecret(all, { name, kind: 'TEXT', origins: [], runId: null, reference });
+    });
+  }
+
   async delete(workspace: string, actor: string, name: string): Promise<Secret> {
     let deleted: Secret | undefined;
     await this.platform.streams.decide(secrets, secretsStream(workspace), actor, (all) => {
@@ -80,12 +120,16 @@ export class SecretStore extends UsesPlatform {
     await this.platform.vault.remove(workspace, reference).catch(reportFault);
   }
 
+  private async valueAt(workspace: string, reference: string): Promise<string> {
+    const value = this.#values.get(reference) ?? (await this.platform.vault.get(workspace, reference));
+    this.#values.set(reference, value);
+    return value;
+  }
+
   private async read(workspace: string, secret: Secret): Promise<OpenSecret> {
     const { name, reference } = secret;
     try {
-      const value = this.#values.get(reference) ?? (await this.platform.vault.get(workspace, reference));
-      this.#values.set(reference, value);
-      return { ...secret, value };
+      return { ...secret, value: await this.valueAt(workspace, reference) };
     } catch (error) {
       if (isRefusal(error, 'UNAVAILABLE')) throw error;
       throw new Refusal('NOT_SET_UP', `The secret ${name} cannot be read. ${messageOf(error)}`);

@@ -1,7 +1,7 @@
 import { Command, CommandHandler, Query, QueryHandler } from '@nestjs/cqrs';
 import type { Principal } from '../../domain/access/principal.js';
 import { originsOf } from '../../domain/environments/origins.js';
-import { checkValue, type Secret, secretName } from '../../domain/secrets/secrets.js';
+import { checkValue, programName, type Secret, secretName } from '../../domain/secrets/secrets.js';
 import { isOtpauthUri, readTotp } from './one-time-codes.js';
 import { SecretStore } from './secret-store.js';
 import type { SecretInput } from './secret.types.js';
@@ -41,9 +41,11 @@ class SetSecretHandler {
     // A new value alone must not free a secret from its origins, or have an authenticator's key typed as text.
     const earlier = (await this.store.list(workspace)).get(name);
     const origins = originsOf(input.origins ?? earlier?.origins ?? []);
+    const programs = [...new Set((input.programs ?? earlier?.programs ?? []).map(programName))];
     const isTotp = input.totp ?? (isOtpauthUri(value) || earlier?.kind === 'TOTP');
     if (isTotp) readTotp(value);
-    return this.store.set(workspace, memberId, { name, kind: isTotp ? 'TOTP' : 'TEXT', origins, runId: null }, value);
+    const places = { origins, ...(programs.length > 0 && { programs }) };
+    return this.store.set(workspace, memberId, { name, kind: isTotp ? 'TOTP' : 'TEXT', ...places, runId: null }, value);
   }
 }
 

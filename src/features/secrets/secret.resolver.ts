@@ -22,6 +22,11 @@ export class SecretResolver extends UsesBuses {
     return pageOfList(await this.queries.execute(new ListSecrets(caller.workspace)), page, this.limits.listPage);
   }
 
+  @ResolveField(() => [String], { description: 'The desktop programs that it may be typed into.' })
+  programs(@Parent() secret: SecretType): string[] {
+    return secret.programs ?? [];
+  }
+
   @ResolveField(() => MemberType, {
     nullable: true,
     description: 'Who last set it. Null for a sign-in that a run saved.',

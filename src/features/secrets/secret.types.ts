@@ -1,8 +1,8 @@
 import { InputType, ObjectType } from '@nestjs/graphql';
-import { IsOptional } from 'class-validator';
+import { ArrayMaxSize, IsOptional } from 'class-validator';
 import { SecretKind } from '../../domain/secrets/secret-events.js';
 import { DateTime, enumOf, Has, MayHave } from '../api/fields.js';
-import { AreOrigins } from '../api/validation.js';
+import { AreOrigins, IsText } from '../api/validation.js';
 
 const SecretKindEnum = enumOf('SecretKind', 'What a secret holds.', SecretKind.options, {
   TEXT: 'A value that is typed as it is.',
@@ -26,6 +26,14 @@ export class SecretInput {
   @IsOptional()
   @AreOrigins()
   origins?: string[] | null;
+  @MayHave(
+    () => [String],
+    'The desktop programs that it may be typed into, such as `notepad`. With some, a browser gets it only at its `origins`. If left out, they stay as they were.',
+  )
+  @IsOptional()
+  @ArrayMaxSize(100)
+  @IsText(260, true)
+  programs?: string[] | null;
 }
 
 @ObjectType('Secret', { description: 'A stored secret, without its value.' })
@@ -34,6 +42,7 @@ export class SecretType {
   @Has(() => SecretKindEnum, 'What it holds.') kind!: string;
   @Has(() => [String], "The only origins where it may be used. With none, those are each run's own.")
   origins!: string[];
+  programs?: string[];
   @Has(() => DateTime, 'When it was last set.') setAt!: string;
   setBy!: string;
 }

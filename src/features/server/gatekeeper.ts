@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { parseCookie } from 'cookie';
 import proxyAddr from 'proxy-addr';
 import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
 import type { Principal } from '../../domain/access/principal.js';
@@ -6,6 +7,7 @@ import { isRefusal, Refusal } from '../../domain/common/refusal.js';
 import type { Authenticator } from '../access/authenticator.js';
 import type { IdentityProvider } from '../access/identity-provider.js';
 import type { ServerSettings } from '../platform/server-settings.js';
+import type { SessionKey, Sessions } from '../sessions/sessions.js';
 
 const JWT = /^[\w-]+\.[\w-]+\.[\w-]*$/;
 
@@ -23,6 +25,8 @@ export interface Credentials {
   readonly authorization: unknown;
   /** For single sign-on. An API token names its own. */
   readonly workspace?: unknown;
+  /** The console's proof, which goes with its cookie. */
+  readonly session?: unknown;
 }
 
 export function bearerIn(authorization: unknown): string | undefined {
@@ -31,7 +35,11 @@ export function bearerIn(authorization: unknown): string | undefined {
 
 function credentialsIn({ headers }: IncomingMessage): Credentials {
   const workspace = headers['testimony-workspace'] as string | undefined;
-  return { authorization: headers.authorization, workspace: workspace && decodeURIComponent(workspace) };
+  return {
+    authorization: headers.authorization,
+    workspace: workspace && decodeURIComponent(workspace),
+    session: headers['testimony-session'],
+  };
 }
 
 async function count(limiter: RateLimiterMemory, key: string, what: string): Promise<void> {
@@ -48,6 +56,7 @@ export class Gatekeeper {
 
   constructor(
     readonly authenticator: Authenticator,
+    readonly sessions: Sessions,
     private readonly provider: IdentityProvider | undefined,
     settings: ServerSettings,
   ) {
@@ -58,13 +67,26 @@ export class Gatekeeper {
 
   /** A good token always gets in, or one broken client could shut out everyone who shares its address. */
   async admit(request: IncomingMessage, credentials = credentialsIn(request)): Promise<Principal> {
-    const principal = await this.identify(credentials).catch(async (error: unknown) => {
+    const key = this.sessionKeyIn(request, credentials);
+    const principal = await this.attempt(request, () =>
+      key ? this.sessions.identify(key) : this.identify(credentials),
+    );
+    await count(this.requests, principal.memberId, 'Too many requests');
+    return principal;
+  }
+
+  /** Counts a sign-in that fails against the address that it came from. */
+  attempt<Result>(request: IncomingMessage, signIn: () => Promise<Result>): Promise<Result> {
+    return signIn().catch(async (error: unknown) => {
       if (isRefusal(error, 'UNAUTHENTICATED') || isRefusal(error, 'FORBIDDEN'))
         await count(this.failures, proxyAddr(request, this.isProxy), 'Too many failed sign-ins from this address');
       throw error;
     });
-    await count(this.requests, principal.memberId, 'Too many requests');
-    return principal;
+  }
+
+  sessionKeyIn(request: IncomingMessage, { session }: Credentials = credentialsIn(request)): SessionKey | undefined {
+    if (typeof session !== 'string') return undefined;
+    return { cookie: parseCookie(request.headers.cookie ?? '')[this.sessions.cookieName] ?? '', proof: session };
   }
 
   private async identify({ authorization, workspace }: Credentials): Promise<Principal> {

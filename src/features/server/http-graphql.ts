@@ -8,8 +8,9 @@ import type { ApolloDriverConfig } from '@nestjs/apollo';
 import type { Request, Response } from 'express';
 import { Kind } from 'graphql';
 import type { InputLimits } from '../../domain/common/input-limits.js';
-import { formatError } from '../api/refusals.js';
+import { formatError, formatResult } from '../api/refusals.js';
 import type { RequestContext } from '../api/request-context.js';
+import { executeCompiled, isWorthCompiling } from './compiled-operations.js';
 import { limitExceededBy, PARSE_OPTIONS } from './query-limits.js';
 
 function queryLimits(limits: InputLimits): ApolloServerPlugin {
@@ -23,6 +24,21 @@ function queryLimits(limits: InputLimits): ApolloServerPlugin {
       }),
   };
 }
+
+/** Apollo leaves the errors of a plugin's answer as they are. */
+const compileQueries: ApolloServerPlugin<RequestContext> = {
+  requestDidStart: () =>
+    Promise.resolve({
+      async responseForOperation({ schema, document, request: { operationName, variables }, contextValue, response }) {
+        const args = { schema, document, operationName, variableValues: variables, contextValue };
+        if (!isWorthCompiling(args)) return null;
+        return {
+          http: response.http,
+          body: { kind: 'single', singleResult: formatResult(await executeCompiled(args)) },
+        };
+      },
+    }),
+};
 
 /** Monitoring knows an operation by the schema's names for its root fields. The caller's own names could hold anything. */
 const nameFields: ApolloServerPlugin<RequestContext> = {
@@ -56,6 +72,7 @@ export function apolloOptions(limits: InputLimits): Omit<ApolloDriverConfig, 'dr
     plugins: [
       queryLimits(limits),
       nameFields,
+      compileQueries,
       ApolloServerPluginCacheControlDisabled(),
       // Apollo would report to its maker if it found a key of theirs in the environment.
       ApolloServerPluginUsageReportingDisabled(),

@@ -23,14 +23,18 @@ import type { InputLimits } from '../../domain/common/input-limits.js';
 /** Validation compares fields pairwise, so a long document is refused as it is read. Large values go in variables. */
 export const PARSE_OPTIONS = { maxTokens: 5_000 };
 
+/** Each is compiled, so fragments may not name more than a document could. */
+const MOST_FIELDS = PARSE_OPTIONS.maxTokens;
 const USUAL_LIST_LENGTH = 20;
 const INTROSPECTION = [SchemaMetaFieldDef, TypeMetaFieldDef];
 
 interface Size {
   readonly depth: number;
   readonly cost: number;
+  /** With each fragment written out where it is used. */
+  readonly fields: number;
 }
-const NOTHING: Size = { depth: 0, cost: 0 };
+const NOTHING: Size = { depth: 0, cost: 0, fields: 0 };
 
 export interface Operation {
   readonly schema: GraphQLSchema;
@@ -54,13 +58,13 @@ function sizeOf({ schema, document, operationName, variables }: Operation): Size
   function ofField(node: FieldNode, parent: GraphQLNamedType | null | undefined): Size {
     const introspection = INTROSPECTION.find(({ name }) => name === node.name.value);
     const field = introspection ?? (isObjectType(parent) ? parent.getFields()[node.name.value] : undefined);
-    if (!field || !node.selectionSet) return { depth: 1, cost: 1 };
-    const { depth, cost } = ofSelections(node.selectionSet, getNamedType(field.type));
+    if (!field || !node.selectionSet) return { depth: 1, cost: 1, fields: 1 };
+    const { depth, cost, fields } = ofSelections(node.selectionSet, getNamedType(field.type));
     const { first } = getArgumentValues(field, node, coerced) as { first?: number };
     const isUnpagedList = isListType(getNullableType(field.type)) && !parent!.name.endsWith('Connection');
     const times = Math.max(first ?? (isUnpagedList ? USUAL_LIST_LENGTH : 1), 1);
     // Every tool's introspection query is deep, and validation already bounds its lists.
-    return { depth: introspection ? 1 : depth + 1, cost: 1 + cost * times };
+    return { depth: introspection ? 1 : depth + 1, cost: 1 + cost * times, fields: 1 + fields };
   }
 
   function ofSelection(node: SelectionNode, parent: GraphQLNamedType | null | undefined): Size {
@@ -82,7 +86,14 @@ function sizeOf({ schema, document, operationName, variables }: Operation): Size
   function ofSelections({ selections }: SelectionSetNode, parent: GraphQLNamedType | null | undefined): Size {
     return selections
       .map((node) => ofSelection(node, parent))
-      .reduce((sum, size) => ({ depth: Math.max(sum.depth, size.depth), cost: sum.cost + size.cost }), NOTHING);
+      .reduce(
+        (sum, size) => ({
+          depth: Math.max(sum.depth, size.depth),
+          cost: sum.cost + size.cost,
+          fields: sum.fields + size.fields,
+        }),
+        NOTHING,
+      );
   }
 
   return ofSelections(operation.selectionSet, schema.getRootType(operation.operation));
@@ -94,9 +105,11 @@ export function tooLarge(message: string): GraphQLError {
 
 /** For an operation that has passed validation. */
 export function limitExceededBy(operation: Operation, { queryDepth, queryCost }: InputLimits): GraphQLError | null {
-  const { depth, cost } = sizeOf(operation);
+  const { depth, cost, fields } = sizeOf(operation);
   if (depth > queryDepth) return tooLarge(`The query is ${depth} levels deep, and the limit is ${queryDepth}.`);
   if (cost > queryCost)
     return tooLarge(`The query could return ${cost} fields, and the limit is ${queryCost}. Ask for smaller pages.`);
+  if (fields > MOST_FIELDS)
+    return tooLarge(`The query names ${fields} fields through its fragments, and the limit is ${MOST_FIELDS}.`);
   return null;
 }

@@ -10,17 +10,23 @@ import { RequestContext } from '../api/request-context.js';
 import { fileTooLarge, UploadFile } from '../cases/case.commands.js';
 import { ChangeEndpoints } from '../changes/change-endpoints.js';
 import { Downloads } from '../downloads/downloads.js';
+import { Parses } from '../parses/parses.js';
+import { uploadOptionsOf } from '../parses/upload-options.js';
 import { ReportedFrames } from '../reported/frames.js';
+import { consoleRoutes } from './console-routes.js';
 import { RateLimited } from './gatekeeper.js';
 import { operatorRoutes, type Serving } from './operator-routes.js';
 import { originOf } from './origin.js';
+import { sessionRoutes } from './session-routes.js';
 
 const STATUSES: Partial<Record<string, number>> = {
   INVALID_INPUT: 400,
   UNAUTHENTICATED: 401,
   FORBIDDEN: 403,
   NOT_FOUND: 404,
+  CONFLICT: 409,
   TOO_LARGE: 413,
+  NEEDS_MODEL: 422,
   RATE_LIMITED: 429,
   UNAVAILABLE: 503,
 } satisfies Partial<Record<RefusalCode, number>>;
@@ -55,7 +61,7 @@ function sendError(error: unknown, request: Request, response: Response, _next: 
   response.status(STATUSES[code] ?? 500).json({ errors: [{ message, extensions: { code } }] });
 }
 
-/** Everything but health and where to sign on is authenticated here, before its body is read. */
+/** Everything but health, signing in and the console's own files is authenticated here, before its body is read. */
 export function routes(app: INestApplication, serving: Serving): Router {
   const { platform, settings, gatekeeper } = serving;
   const { config } = platform;
@@ -74,20 +80,8 @@ export function routes(app: INestApplication, serving: Serving): Router {
       }),
     )
     .use(operatorRoutes(serving))
-    .get('/sign-on', (_request, response) => {
-      const { issuer, clientId, scope } = settings.signOn ?? {};
-      if (clientId) return void response.json({ issuer, clientId, scope });
-      const missing = issuer ? 'TESTIMONY_OIDC_CLIENT_ID' : 'TESTIMONY_OIDC_ISSUER';
-      throw new Refusal(
-        'NOT_FOUND',
-        `People cannot sign on to this server, as it has no ${missing}. Use an API token.`,
-      );
-    })
-    .get('/', (_request, response) => {
-      response
-        .type('text')
-        .send('Testimony is running. Its API is at /graphql, and takes a token from "testimony token create".\n');
-    })
+    .get('/sign-on', (_request, response) => void response.json(settings.signOnClient()))
+    .use('/session', sessionRoutes(app, serving))
     .use(
       '/graphql',
       async (request, response, next) => {
@@ -123,11 +117,19 @@ export function routes(app: INestApplication, serving: Serving): Router {
       const content = request.iterator({ destroyOnReturn: false }) as AsyncIterable<Uint8Array>;
       response.status(201).json({ blob: await app.get(CommandBus).execute(new UploadFile(caller, content)) });
     })
+    .post('/parses', async (request, response) => {
+      const caller = await authenticate(request);
+      authorize(caller, 'start runs');
+      const upload = { ...uploadOptionsOf(request.query), bytes: Number(request.headers['content-length'] ?? 0) };
+      const content = request.iterator({ destroyOnReturn: false }) as AsyncIterable<Uint8Array>;
+      response.status(201).json({ id: await app.get(Parses).upload(caller, upload, content) });
+    })
     .post('/frames', async (request, response) => {
       const caller = await authenticate(request);
       authorize(caller, 'report runs');
       const content = request.iterator({ destroyOnReturn: false }) as AsyncIterable<Uint8Array>;
       response.status(201).json({ blob: await app.get(ReportedFrames).upload(caller.workspace, content) });
     })
+    .use(consoleRoutes())
     .use(sendError);
 }

@@ -10,6 +10,7 @@ import { checkBrowserOptions } from '../../devices/browser/launching.js';
 import { isRefusal, Refusal } from '../../domain/common/refusal.js';
 import { cutOffStalledHolders } from '../../record/database/stalls.js';
 import type { OpenRecord } from '../../record/open-record.js';
+import { WORKER_PATH } from '../../worker/protocol.js';
 import { Authenticator } from '../access/authenticator.js';
 import type { IdentityProvider } from '../access/identity-provider.js';
 import { AppModule } from '../app/app.module.js';
@@ -21,28 +22,38 @@ import type { Config } from '../platform/config.js';
 import { reportFault } from '../platform/report-fault.js';
 import type { ServerSettings } from '../platform/server-settings.js';
 import { within } from '../platform/within.js';
+import { Conductors } from '../suites/conductors.js';
+import { SessionStore } from '../sessions/session-store.js';
+import { Sessions } from '../sessions/sessions.js';
+import { SignInLinks } from '../sessions/sign-in-links.js';
 import { WebhookSender } from '../webhooks/webhook-sender.js';
+import { serveWorkers } from '../workers/serve-workers.js';
 import { Gatekeeper } from './gatekeeper.js';
 import { apolloOptions } from './http-graphql.js';
 import { routes } from './routes.js';
 import { serveWebSockets } from './websocket-graphql.js';
 
 /** A query brings its read models up to date by itself. This only keeps what it has to do small. */
-const PROJECT_EVERY_MS = 250;
+const PROJECT_EVERY_MS = 1_000;
 /** Longer than clients and proxies keep an idle connection, so that none is closed just as they reuse it. */
 const KEEP_ALIVE_MS = 95_000;
+/** Node's five minutes are too few for a video. Headers still have to come within one. */
+const UPLOAD_MS = 2 * 3_600_000;
 /** Requests get at least this long to finish, even if runs have used up the time to drain. */
 const LAST_REQUESTS_MS = 3_000;
 const SWEEP_MS = 20;
 
 export interface RunningServer {
   readonly url: string;
+  /** Only while there is no other way in: no token, and no single sign-on. */
+  readonly signInLink: string | null;
   /** Drains, for as long as the settings allow or until `hurry` resolves, and then stops. */
   close(hurry: Promise<unknown>): Promise<void>;
 }
 
 async function listen(server: Server, host: string, port: number): Promise<string> {
   server.keepAliveTimeout = KEEP_ALIVE_MS;
+  server.requestTimeout = UPLOAD_MS;
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
     throw new Refusal(
       'NOT_SET_UP',
@@ -89,7 +100,10 @@ export async function startServer(
   app.disable('etag');
   const monitoring = await startMonitoring(app, settings);
   const { log, metrics } = monitoring;
-  const gatekeeper = new Gatekeeper(app.get(Authenticator), await openProvider(settings), settings);
+  const [authenticator, provider] = [app.get(Authenticator), await openProvider(settings)];
+  const signOn = provider && settings.signOn?.clientId ? { provider, client: settings.signOnClient() } : undefined;
+  const sessions = new Sessions(platform, app.get(SessionStore), authenticator, signOn);
+  const gatekeeper = new Gatekeeper(authenticator, sessions, provider, settings);
   const stopping = new AbortController();
   const serving = { platform, settings, gatekeeper, metrics, stopping: stopping.signal };
   app.use(monitoring.requests, routes(app, serving));
@@ -100,24 +114,34 @@ export async function startServer(
     await app.close();
     throw error;
   });
-  const sockets = serveWebSockets(server, app.get(GraphQLSchemaHost).schema, serving);
+  const api = serveWebSockets(app.get(GraphQLSchemaHost).schema, serving);
+  const workers = serveWorkers(app, settings, stopping.signal);
+  server.on('upgrade', (request, socket, head) => {
+    const { sockets } = request.url === WORKER_PATH ? workers : api;
+    sockets.handleUpgrade(request, socket, head, (upgraded) => sockets.emit('connection', upgraded, request));
+  });
   const chores = [
     new Chore(() => platform.projector.catchUp(), PROJECT_EVERY_MS),
     new Chore(() => cutOffStalledHolders(platform.pool, config.stallMs), config.stallMs / 2),
   ];
   const supervisor = app.get(Supervisor);
   supervisor.takeRuns();
+  app.get(Conductors).takeSuites();
   app.get(WebhookSender).start();
   log.info({ url }, 'listening');
+  const visitor = provider ? null : await authenticator.firstVisitor();
   return {
     url,
+    signInLink: visitor && (await app.get(SignInLinks).create(visitor, config.publicUrl ?? url)).url,
     async close(hurry) {
       log.info({ runs: supervisor.runCount }, 'draining');
       stopping.abort();
       const timeUp = Promise.race([sleep(settings.drainMs, null, { ref: false }), hurry]);
       // The API stays up meanwhile, so that those who follow these runs see them end.
+      await Promise.race([workers.drain(), timeUp]);
       await supervisor.drain(timeUp, settings.drainMs);
-      const finished = Promise.all([finishRequests(server), sockets.dispose()]);
+      await within(LAST_REQUESTS_MS, workers.close());
+      const finished = Promise.all([finishRequests(server), api.dispose()]);
       await within(LAST_REQUESTS_MS, finished);
       await Promise.race([finished, timeUp]);
       await app.close();

@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { isRefusal, Refusal } from '../../domain/common/refusal.js';
+import type { Recorded } from '../../domain/log/event.js';
 import { type RunEvent, runStream } from '../../domain/runs/run-events.js';
+import { type SuiteEvent, suiteStream } from '../../domain/suites/suite-events.js';
+import { type SuiteSummary, summariseSuite } from '../../domain/suites/suite-summary.js';
 import { type RunSummary, summarise } from '../../domain/views/run-summary.js';
-import { messageOf, topicsOf } from '../../domain/webhooks/messages.js';
+import { messageOf, suiteMessageOf, topicsOf } from '../../domain/webhooks/messages.js';
 import { isDelivered, type Outcome, waitAfter } from '../../domain/webhooks/retries.js';
 import { requireActive, webhookAmong, webhooks, webhooksStream } from '../../domain/webhooks/webhooks.js';
 import { Platform } from '../platform/platform.js';
@@ -84,14 +87,23 @@ export class Courier {
     }
   }
 
-  private async bodyOf({ workspace, runId, seq, topic }: Delivery): Promise<string> {
-    const events = await this.platform.log.read<RunEvent>(runStream(workspace, runId), { limit: seq });
+  private async bodyOf({ workspace, subjectId, seq, topic }: Delivery): Promise<string> {
+    const isSuite = topic === 'SUITE_FINISHED';
+    const ref = (isSuite ? suiteStream : runStream)(workspace, subjectId);
+    const events = await this.platform.log.read(ref, { limit: seq });
     const event = events[seq - 1];
     if (!event || !topicsOf(event).includes(topic))
       throw new Refusal(
         'RECORD_DAMAGED',
-        `The record does not hold the event that this is about, ${seq} of run ${runId}.`,
+        `The record does not hold the event that this is about, ${seq} of ${ref.stream}.`,
       );
-    return JSON.stringify(messageOf(topic, events.reduce<RunSummary | null>(summarise, null)!, event.time));
+    return JSON.stringify(
+      isSuite
+        ? suiteMessageOf(
+            (events as Recorded<SuiteEvent>[]).reduce<SuiteSummary | null>(summariseSuite, null)!,
+            event.time,
+          )
+        : messageOf(topic, (events as Recorded<RunEvent>[]).reduce<RunSummary | null>(summarise, null)!, event.time),
+    );
   }
 }

@@ -19,7 +19,8 @@ export interface NewDelivery {
   readonly workspace: string;
   readonly webhookId: string;
   readonly topic: Topic;
-  readonly runId: string;
+  /** The run or, for a suite's topic, the suite. */
+  readonly subjectId: string;
   readonly seq: number;
 }
 
@@ -31,7 +32,7 @@ export interface Delivery extends NewDelivery {
   readonly attempts: readonly Attempt[];
 }
 
-const COLUMNS = `id, number, workspace, webhook_id as "webhookId", topic, run_id as "runId", seq,
+const COLUMNS = `id, number, workspace, webhook_id as "webhookId", topic, run_id as "subjectId", seq,
   created_at as "createdAt", state, due_at as "nextAttemptAt", attempts`;
 const OF_WEBHOOK = 'from webhook_deliveries where webhook_id = $1 and ($2::text is null or state = $2)';
 
@@ -44,7 +45,7 @@ export class Deliveries extends UsesPlatform {
     await this.query(
       `insert into webhook_deliveries (id, workspace, webhook_id, topic, run_id, seq)
        select * from json_to_recordset($1)
-         as given (id uuid, workspace uuid, "webhookId" uuid, topic text, "runId" uuid, seq integer)
+         as given (id uuid, workspace uuid, "webhookId" uuid, topic text, "subjectId" uuid, seq integer)
        on conflict do nothing`,
       [JSON.stringify(deliveries)],
     );

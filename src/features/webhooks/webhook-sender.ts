@@ -6,6 +6,7 @@ import { workspaces } from '../../domain/access/workspaces.js';
 import { isRefusal } from '../../domain/common/refusal.js';
 import type { Recorded } from '../../domain/log/event.js';
 import { runIdOf } from '../../domain/runs/run-events.js';
+import { suiteIdOf } from '../../domain/suites/suite-events.js';
 import { topicsOf } from '../../domain/webhooks/messages.js';
 import {
   activeAmong,
@@ -46,7 +47,7 @@ function deliveriesOf(event: Recorded, listening: readonly Listener[]): NewDeliv
       .filter((listener) => listener.workspace === workspace && listener.topics.includes(topic))
       .map(({ webhookId }) => {
         const id = idNamed(workspace, `delivery ${webhookId} ${event.id} ${topic}`);
-        return { id, workspace, webhookId, topic, runId: runIdOf(event)!, seq };
+        return { id, workspace, webhookId, topic, subjectId: (runIdOf(event) ?? suiteIdOf(event))!, seq };
       }),
   );
 }
@@ -103,6 +104,15 @@ export class WebhookSender implements OnModuleDestroy {
     }
   }
 
+  /** A sweep's runs and suites fail by design, and wait for nobody. A damaged stream is the courier's to tell of. */
+  private async isOfSweep(event: Recorded): Promise<boolean> {
+    const [first] = await this.platform.log
+      .read(event, { limit: 1 })
+      .catch((error: Error) => (isRefusal(error, 'RECORD_DAMAGED') ? [] : Promise.reject(error)));
+    const { sweepId, request } = (first?.data ?? {}) as { sweepId?: string; request?: { sweepId?: string | null } };
+    return Boolean(sweepId ?? request?.sweepId);
+  }
+
   /** One page at a time, so that the lease is renewed in between. The position moves only after the deliveries are in. */
   private async follow(stored: Position, before: readonly Listener[] | null): Promise<void> {
     const { log } = this.platform;
@@ -115,9 +125,12 @@ export class WebhookSender implements OnModuleDestroy {
       // A position past the log's end is of another store.
       const page = await log.readAll(stored > head ? START : stored, PAGE);
       [position, listening] = [page.position, stored > head ? [] : (before ?? listeners)];
-      await this.deliveries.add(
-        page.events.flatMap((event) => deliveriesOf(event, (listening = listeningAfter(listening, event)))),
-      );
+      const due: NewDelivery[] = [];
+      for (const event of page.events) {
+        const deliveries = deliveriesOf(event, (listening = listeningAfter(listening, event)));
+        if (deliveries.length > 0 && !(await this.isOfSweep(event))) due.push(...deliveries);
+      }
+      await this.deliveries.add(due);
     }
     await this.deliveries.query('update webhook_sender set position = $2, listening = $3 where owner = $1', [
       this.id,

@@ -7,7 +7,14 @@ import { orRefusal } from '../api/refusals.js';
 import { Caller } from '../api/request-context.js';
 import { CreateWebhook, Redeliver, RemoveWebhook, RotateWebhookSecret } from './webhook.commands.js';
 import { ListDeliveries, ListWebhooks } from './webhook.queries.js';
-import { DeliveryListArgs, DeliveryType, WebhookCreateInput, WebhookSecretType, WebhookType } from './webhook.types.js';
+import {
+  DeliveryListArgs,
+  DeliveryType,
+  deliveryTypeOf,
+  WebhookCreateInput,
+  WebhookSecretType,
+  WebhookType,
+} from './webhook.types.js';
 
 const WebhookConnection = connectionOf('Webhook', WebhookType);
 const DeliveryConnection = connectionOf('Delivery', DeliveryType);
@@ -25,8 +32,11 @@ export class WebhookResolver extends UsesBuses {
 
   @Query(() => DeliveryConnection, { description: 'What a webhook was sent, or is still to be, newest first.' })
   @Needs('read the administration')
-  webhookDeliveries(@Caller() { workspace }: Principal, @Args() args: DeliveryListArgs): Promise<Page<DeliveryType>> {
-    return this.queries.execute(new ListDeliveries(workspace, args));
+  async webhookDeliveries(
+    @Caller() { workspace }: Principal,
+    @Args() args: DeliveryListArgs,
+  ): Promise<Page<DeliveryType>> {
+    return (await this.queries.execute(new ListDeliveries(workspace, args))).map(deliveryTypeOf);
   }
 
   @Mutation(() => SecretResult, { description: 'Adds a webhook. A server sends it all that happens from now on.' })
@@ -52,10 +62,10 @@ export class WebhookResolver extends UsesBuses {
 
   @Mutation(() => DeliveryResult, { description: 'Has a delivery tried again now, with the same id and body.' })
   @Needs('manage the workspace')
-  webhookRedeliver(
+  async webhookRedeliver(
     @Caller() caller: Principal,
     @Args('deliveryId', { type: () => ID }) id: string,
   ): Promise<DeliveryType> {
-    return this.commands.execute(new Redeliver(caller, id));
+    return deliveryTypeOf(await this.commands.execute(new Redeliver(caller, id)));
   }
 }

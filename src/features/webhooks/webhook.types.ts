@@ -4,7 +4,7 @@ import { Topic } from '../../domain/webhooks/webhooks.js';
 import { PageArgs } from '../api/connection.js';
 import { DateTime, enumOf, Has, MayHave } from '../api/fields.js';
 import { CreatingInput, IsText, IsWebAddress } from '../api/validation.js';
-import { DELIVERY_STATES } from './deliveries.js';
+import { type Delivery, DELIVERY_STATES } from './deliveries.js';
 
 const TopicEnum = enumOf('WebhookTopic', 'What a webhook can hear of.', Topic.options, {
   REVIEW_NEEDED: 'A run has ended, and waits for a sign-off.',
@@ -58,10 +58,16 @@ class AttemptType {
 export class DeliveryType {
   @Has(() => ID, 'Its `webhook-id`, the same in every attempt.') id!: string;
   @Has(() => TopicEnum, 'What it tells of.') topic!: string;
-  @Has(() => ID, 'The run.') runId!: string;
-  @Has(() => Int, "The entry of the run's log that brought it about.") seq!: number;
+  @MayHave(() => ID, "The run, unless the topic is a suite's.") runId!: string | null;
+  @MayHave(() => ID, 'The suite, if it is.') suiteId!: string | null;
+  @Has(() => Int, "The entry of the run's or the suite's log that brought it about.") seq!: number;
   @Has(() => DateTime, 'When it was queued.') createdAt!: Date;
   @Has(() => DeliveryStateEnum, 'Where it stands.') state!: string;
   @MayHave(() => DateTime, 'When it is tried next.') nextAttemptAt!: Date | null;
   @Has(() => [AttemptType], 'Its attempts, oldest first.') attempts!: readonly AttemptType[];
+}
+
+export function deliveryTypeOf({ subjectId, ...delivery }: Delivery): DeliveryType {
+  const isSuite = delivery.topic === 'SUITE_FINISHED';
+  return { ...delivery, runId: isSuite ? null : subjectId, suiteId: isSuite ? subjectId : null };
 }

@@ -3,6 +3,7 @@ import { type DomainEvent, emptyHead, type Recorded, type StreamHead, type Strea
 import type { EventLog } from '../log/event-log.js';
 import type { NewEvent } from '../log/event-writer.js';
 import { RevisionConflict } from '../store/event-store.js';
+import { SharedReads } from './shared-reads.js';
 
 export interface Loaded<State> {
   readonly state: State;
@@ -20,6 +21,7 @@ export function fold<State, Event extends DomainEvent>(
 /** Reads aggregates from the log and records what is decided about them. */
 export class Streams {
   private readonly kept = new Map<string, Loaded<unknown>>();
+  private readonly reads = new SharedReads<Loaded<unknown>>();
 
   constructor(private readonly log: EventLog) {}
 
@@ -28,10 +30,14 @@ export class Streams {
     aggregate: Aggregate<State, Event>,
     ref: StreamRef,
   ): Promise<Loaded<State>> {
-    const kept = aggregate.longLived ? (this.kept.get(ref.stream) as Loaded<State> | undefined) : undefined;
-    const loaded = await this.catchUp(aggregate, kept ?? { state: aggregate.initial, head: emptyHead(ref) }, ref);
-    if (aggregate.longLived && loaded.head.seq > 0) this.kept.set(ref.stream, loaded);
-    return loaded;
+    const empty = { state: aggregate.initial, head: emptyHead(ref) };
+    if (!aggregate.longLived) return this.catchUp(aggregate, empty, ref);
+    // Every request asks for its caller's rights, and many for the secrets.
+    return this.reads.read(`${ref.workspace} ${ref.stream}`, async () => {
+      const loaded = await this.catchUp(aggregate, (this.kept.get(ref.stream) as Loaded<State>) ?? empty, ref);
+      if (loaded.head.seq > 0) this.kept.set(ref.stream, loaded);
+      return loaded;
+    }) as Promise<Loaded<State>>;
   }
 
   /** Reads only what has been appended since `known`. */

@@ -1,7 +1,15 @@
 import { hash as digest, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { makePrivateFolder, removeAbandoned, syncFolder, unlessMissing, writeSynced } from '../files/durable-files.js';
+import {
+  explainFullDisk,
+  makePrivateFolder,
+  removeAbandoned,
+  syncFolder,
+  unlessMissing,
+  writeSynced,
+} from '../files/durable-files.js';
+import { patiently } from '../store/patiently.js';
 import { asideOf, findBlob, hashing, isName, pathOf, requireUnaltered, requireWorkspace } from './blob-names.js';
 import type { BlobStore } from './blob-store.js';
 
@@ -70,7 +78,7 @@ export class DiskBlobStore implements BlobStore {
   private async putBytes(workspace: string, content: Uint8Array): Promise<string> {
     const hash = digest('sha256', content);
     const present = await unlessMissing(stat(this.pathOf(workspace, hash)));
-    return present?.size === content.length ? hash : this.write(workspace, content, () => hash);
+    return present?.size === content.length ? hash : patiently(() => this.write(workspace, content, () => hash));
   }
 
   private putStream(workspace: string, content: AsyncIterable<Uint8Array>): Promise<string> {
@@ -93,7 +101,7 @@ export class DiskBlobStore implements BlobStore {
       return hash;
     } catch (error) {
       await rm(draft, { force: true });
-      throw error;
+      throw explainFullDisk(error);
     }
   }
 

@@ -1,10 +1,12 @@
 import { hash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import type { Stats } from 'node:fs';
 import { lstat, mkdir, readFile, rmdir, writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import type pg from 'pg';
 import { Refusal } from '../../domain/common/refusal.js';
+import { unlessMissing } from '../files/durable-files.js';
 
 const USER = 'testimony';
 const DATABASE = 'postgres';
@@ -41,8 +43,10 @@ function socketAddress(dataDir: string): Address {
   return {
     prepareCluster: () => Promise.resolve([`--username=${USER}`, '--auth-local=trust', '--auth-host=reject']),
     async open() {
-      await mkdir(folder, { recursive: true, mode: 0o700 });
-      const status = await lstat(folder);
+      let status: Stats | null = null;
+      // The last command out may be removing it just now.
+      while (!status)
+        status = await unlessMissing(mkdir(folder, { recursive: true, mode: 0o700 }).then(() => lstat(folder)));
       if (!status.isDirectory() || status.uid !== process.getuid?.() || (status.mode & 0o077) !== 0) {
         throw new Refusal('NOT_SET_UP', `The database's socket folder ${folder} is not private to you. Remove it.`);
       }

@@ -10,6 +10,7 @@ export const LOCKS = {
   sealer: 0x54455354_10,
   erasure: 0x54455354_11,
   storeCopy: 0x54455354_30,
+  sessionRenewal: 0x54455354_50,
 } as const;
 
 // Connection, rollback, lack of resources, shutdown, failing disk, a primary that has become a standby,

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { link, mkdir, open, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { Refusal } from '../../domain/common/refusal.js';
 
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
@@ -18,17 +19,23 @@ export async function unlessMissing<Result>(operation: Promise<Result>): Promise
   }
 }
 
+/** A full disk is an outage like any other: once there is room, the same request works. */
+export function explainFullDisk(error: unknown): unknown {
+  if (!hasCode(error, 'ENOSPC', 'EDQUOT')) return error;
+  return new Refusal('UNAVAILABLE', "The data folder's disk is full. Make room on it, then try again.", {
+    cause: error,
+  });
+}
+
 /** Creates a file that only its owner can read, with its content on the disk. Its name needs `syncFolder`. */
 export async function writeSynced(
   path: string,
   content: string | Uint8Array | AsyncIterable<Uint8Array>,
 ): Promise<void> {
-  const file = await open(path, 'wx', 0o600);
   try {
-    await writeFile(file, content);
-    await file.sync();
-  } finally {
-    await file.close();
+    await writeFile(path, content, { flag: 'wx', mode: 0o600, flush: true });
+  } catch (error) {
+    throw explainFullDisk(error);
   }
 }
 

@@ -15,6 +15,10 @@ export interface StreamRange {
   readonly limit?: number;
 }
 
+export interface BatchRange extends StreamRange {
+  readonly size?: number;
+}
+
 export interface LogPage<Event = Recorded> {
   readonly events: Event[];
   /** Events that failed their checks, and are not in `events`. */
@@ -89,6 +93,23 @@ export class EventLog {
       if (rows.length < count) break;
     }
     return events;
+  }
+
+  /** A long stream in pieces, none of them empty, so that only one is held at a time. */
+  async *batchesStored(ref: StreamRef, range: BatchRange = {}): AsyncGenerator<StoredEvent[]> {
+    const { after = 0, limit = Infinity, size = ROWS_PER_READ } = range;
+    for (let seq = after; seq < after + limit; seq += size) {
+      const events = await this.readStored(ref, { after: seq, limit: Math.min(size, after + limit - seq) });
+      if (events.length > 0) yield events;
+      if (events.length < size) return;
+    }
+  }
+
+  async *batches<Event extends DomainEvent = DomainEvent>(
+    ref: StreamRef,
+    range?: BatchRange,
+  ): AsyncGenerator<Recorded<Event>[]> {
+    for await (const events of this.batchesStored(ref, range)) yield events.map((event) => decode<Event>(event));
   }
 
   async readAll(after: Position, limit: number): Promise<LogPage> {

@@ -7,6 +7,17 @@ export function tablesOf(db: EntityManager, { entities }: Projection): string[] 
   return entities.map((entity) => db.dataSource.getMetadata(entity).tableName);
 }
 
+/**
+ * A temporary table hides its namesake from this connection alone, until its transaction ends, so a projection needs no
+ * other code to fill it. Gives the schema of the hidden ones.
+ */
+export async function shadowTables(db: EntityManager, projections: readonly Projection[]): Promise<string> {
+  const [{ schema }] = await db.query<[{ schema: string }]>('select quote_ident(current_schema()) as schema');
+  for (const table of projections.flatMap((projection) => tablesOf(db, projection)))
+    await db.query(`create temp table ${table} (like ${table} including all) on commit drop`);
+  return schema;
+}
+
 export async function storedPosition(db: EntityManager, { name, version }: Projection): Promise<Position> {
   const [row] = await db.query<{ position: string }[]>(
     'select position from projection_positions where name = $1 and version = $2',

@@ -8,13 +8,14 @@ import {
   ensureTables,
   lockPosition,
   savePosition,
+  shadowTables,
   storedPosition,
   tablesOf,
 } from './projection-tables.js';
 import type { Projection } from './projection.js';
 import { explainQueryError } from './query-errors.js';
+import { PAGE, SharedPages } from './shared-pages.js';
 
-const PAGE = 2_000;
 const QUERY_PATIENCE_MS = 10_000;
 
 interface Progress {
@@ -25,6 +26,9 @@ interface Progress {
 /** Keeps the read models up with the log. Any process may do so: the lock on a position lets one in at a time. */
 export class Projector {
   private readonly progress: Map<Projection, Progress>;
+  private readonly pages: SharedPages;
+  /** Whether a query waits however long it takes, as a command's may: it has to catch up before it exits. */
+  isPatient = false;
 
   private constructor(
     private readonly source: DataSource,
@@ -32,6 +36,7 @@ export class Projector {
     readonly projections: readonly Projection[],
     private readonly stallMs: number,
   ) {
+    this.pages = new SharedPages(log);
     this.progress = new Map(projections.map((projection) => [projection, { position: START, advancing: null }]));
   }
 
@@ -67,7 +72,7 @@ export class Projector {
     let timer: NodeJS.Timeout | undefined;
     const tooLong = new Promise<never>((_, reject) => {
       const message = `The ${projection.name} read model is still catching up with the record. Try again shortly.`;
-      timer = setTimeout(() => reject(new Refusal('UNAVAILABLE', message)), QUERY_PATIENCE_MS);
+      if (!this.isPatient) timer = setTimeout(() => reject(new Refusal('UNAVAILABLE', message)), QUERY_PATIENCE_MS);
     });
     await Promise.race([this.catchUp([projection]), tooLong]).finally(() => clearTimeout(timer));
     return this.source.manager;
@@ -82,15 +87,11 @@ export class Projector {
   async rebuild(projection: Projection): Promise<void> {
     await ensureTables(this.source.manager, projection, this.stallMs);
     await this.source.transaction(async (db) => {
-      const [{ schema }] = await db.query<[{ schema: string }]>('select quote_ident(current_schema()) as schema');
-      const tables = tablesOf(db, projection);
-      // A temporary table hides its namesake from this connection alone, so the projection needs no other code to fill it.
-      for (const table of tables)
-        await db.query(`create temp table ${table} (like ${table} including all) on commit drop`);
+      const schema = await shadowTables(db, [projection]);
       const nearlyAll = await this.applyUpTo(db, projection, START, await this.log.head());
       await lockPosition(db, projection, this.stallMs);
       await savePosition(db, projection, await this.applyUpTo(db, projection, nearlyAll, await this.log.head()));
-      for (const table of tables) {
+      for (const table of tablesOf(db, projection)) {
         await db.query(`delete from ${schema}.${table}; insert into ${schema}.${table} select * from pg_temp.${table}`);
       }
       await dropOlderVersions(db, projection);
@@ -117,7 +118,7 @@ export class Projector {
   private async advance(projection: Projection, head: Position): Promise<Position> {
     const from = await this.positionOf(projection);
     if (from >= head) return from;
-    const page = await this.log.readAll(from, PAGE);
+    const page = await this.pages.after(from);
     return this.source.transaction(async (db) => {
       const stored = await lockPosition(db, projection, this.stallMs);
       if (stored !== from) return stored;

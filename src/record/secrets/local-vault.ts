@@ -1,13 +1,10 @@
-import { createCipheriv, createDecipheriv, randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type pg from 'pg';
 import { Refusal } from '../../domain/common/refusal.js';
 import { explainOutage } from '../database/pool.js';
 import type { Keyring } from '../keys/keyring.js';
+import { decrypt, encrypt } from './encryption.js';
 import { missingValue, type Vault } from './vault.js';
-
-const CIPHER = 'aes-256-gcm';
-const NONCE_BYTES = 12;
-const TAG_BYTES = 16;
 
 interface Row {
   readonly key_id: string;
@@ -27,9 +24,7 @@ export class LocalVault implements Vault {
   async put(workspace: string, value: string): Promise<string> {
     const reference = `local:${randomUUID()}`;
     const keyId = this.keyring.currentId;
-    const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv(CIPHER, this.keyFor(workspace, reference, keyId), nonce);
-    const sealed = Buffer.concat([nonce, cipher.update(value, 'utf8'), cipher.final(), cipher.getAuthTag()]);
+    const sealed = encrypt(this.keyFor(workspace, reference, keyId), value);
     await this.query('insert into vault_values values ($1, $2, $3, $4)', [reference, workspace, keyId, sealed]);
     return reference;
   }
@@ -48,13 +43,7 @@ export class LocalVault implements Vault {
       );
     }
     try {
-      const decipher = createDecipheriv(
-        CIPHER,
-        this.keyFor(workspace, reference, keyId),
-        sealed.subarray(0, NONCE_BYTES),
-        { authTagLength: TAG_BYTES },
-      ).setAuthTag(sealed.subarray(-TAG_BYTES));
-      return Buffer.concat([decipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+      return decrypt(this.keyFor(workspace, reference, keyId), sealed);
     } catch {
       throw new Refusal('NOT_SET_UP', "A secret's stored value was altered in the database. Set the secret again.");
     }

@@ -24,6 +24,8 @@ export interface Heading {
   place: string;
 }
 
+type WrittenStep = { action: string; expected: string | null; data: string | null; place: string };
+
 /** What every format is turned into. Headings and lines are still to be understood; the others say what they are. */
 export type Block =
   | Line
@@ -31,7 +33,8 @@ export type Block =
   | { kind: 'group'; level: number; text: string; place: string }
   | { kind: 'case'; text: string; place: string }
   | { kind: 'field'; field: Field; text: string; place: string }
-  | { kind: 'step'; action: string; expected: string | null; data: string | null; place: string }
+  | ({ kind: 'step' } & WrittenStep)
+  | ({ kind: 'background' } & WrittenStep)
   | { kind: 'warning'; message: string; place: string };
 
 export type Emit = (block: Block) => void;

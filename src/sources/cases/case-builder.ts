@@ -1,16 +1,12 @@
 import { basename, extname } from 'node:path';
 import type { TestCase } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
-import { type Block, excerpt, type SourceWarning, unused } from './block.js';
+import { type Block, type SourceWarning, unused } from './block.js';
 import type { Draft } from './draft.js';
 import { Outline } from './outline.js';
-import { holdsPassword } from './passwords.js';
 import { tooLarge } from './refusals.js';
-import { looksLikeAction, looksLikeStep } from './vocabulary.js';
-
-const PASSWORD =
-  'This seems to hold a password, which would be stored with the case. ' +
-  'Keep it with `testimony secret set NAME`, and write {{secret:NAME}} in its place.';
+import { reviewCases } from './review.js';
+import { changePartOf, looksLikeAction, looksLikeStep } from './vocabulary.js';
 
 export interface SourceContents {
   cases: TestCase[];
@@ -23,6 +19,7 @@ export class CaseBuilder {
   private waiting: Block | undefined;
   private counted: Draft | undefined;
   private count = 0;
+  private readonly changeParts = new Set<string | undefined>();
 
   constructor(
     private readonly name: string,
@@ -32,6 +29,8 @@ export class CaseBuilder {
   readonly add = (next: Block | undefined): void => {
     if (this.waiting) this.outline.read(this.waiting, next);
     this.waiting = next;
+    if (next?.kind === 'heading' || (next?.kind === 'line' && !next.marker))
+      this.changeParts.add(changePartOf(next.text));
     const { draft } = this.outline;
     const { casesPerFile, stepsPerCase } = this.limits;
     if (draft.steps.length > stepsPerCase)
@@ -53,12 +52,16 @@ export class CaseBuilder {
       only.testCase.title = root.part('title')[0] ?? only.testCase.title;
       only.testCase.description ??= whole.description;
     }
-    const ids = new Set<string>();
-    for (const { draft, testCase } of found) this.review(testCase, draft.place, ids);
+    const review = reviewCases(found.map(({ draft, testCase }) => ({ testCase, place: draft.place })));
     return {
       cases: found.map(({ testCase }) => testCase),
-      warnings: warnings.map(({ place, message }) => ({ place, message })),
+      warnings: [...warnings, ...review].map(({ place, message }) => ({ place, message })),
     };
+  }
+
+  /** Its lists say how to make a change and undo it, and must not be carried out as tests. */
+  get isChangeRecord(): boolean {
+    return this.changeParts.has('undo') && this.changeParts.has('other');
   }
 
   /** Whether a file with no steps still tells someone what to do, in sentences. */
@@ -82,23 +85,5 @@ export class CaseBuilder {
     const inner = draft.children.flatMap((child) => this.casesUnder(child, isCase ? groups : [...groups, draft]));
     if (!isCase && (inner.length > 0 || !draft.statesOutcome)) return inner;
     return [{ draft, testCase: draft.toCase(groups, basename(name, extname(name))) }, ...inner];
-  }
-
-  private review(testCase: TestCase, place: string, ids: Set<string>): void {
-    const { warnings } = this.outline;
-    const { externalId, steps, title } = testCase;
-    if (steps.length === 0) warnings.push({ place, message: `The case ${excerpt(title)} has no steps.` });
-    const conditions = { action: [testCase.description, ...testCase.preconditions].join('\n'), data: null, place };
-    for (const part of [conditions, ...steps].filter(holdsPassword))
-      warnings.push({ place: part.place ?? place, message: PASSWORD });
-    if (externalId === null) return;
-    if (ids.has(externalId)) {
-      warnings.push({
-        place,
-        message: `An earlier case has the id ${excerpt(externalId)}, so this one is kept without it.`,
-      });
-      testCase.externalId = null;
-    }
-    ids.add(externalId);
   }
 }

@@ -19,6 +19,7 @@ export const OUTCOME_SENTENCE =
 /** What stands under one title. It may turn out to be a case, a group of cases, or neither. */
 export class Draft {
   readonly steps = new StepList();
+  readonly background = new StepList();
   readonly children: Draft[] = [];
   /** Lines that became steps with no label to say that they are. */
   readonly guessed: Line[] = [];
@@ -45,7 +46,8 @@ export class Draft {
   }
 
   add(field: Field, line: Line): void {
-    if (field === 'description') this.part(field).push(line.text);
+    if (field === 'background') this.background.add(line);
+    else if (field === 'description') this.part(field).push(line.text);
     else if (field === 'tags')
       for (const tag of line.text.split(/[,;]|\s(?=[@#])/))
         this.part(field).push(tag.replace(/^[\s@#[`]+|[\]`]$/g, '').trim());
@@ -112,6 +114,7 @@ export class Draft {
         ? `${above}: ${this.heading}`
         : this.heading.slice(otherId ? 0 : prefix.length);
     const description = this.part('description').filter(Boolean).join('\n');
+    const background = [...groups, this].flatMap((draft) => draft.background.steps());
     return {
       // An id names a case across files, which a row number cannot do.
       externalId: ids.find((id) => /\D/.test(id)) ?? ids.find((id) => !this.declared || id.length > 2) ?? null,
@@ -124,6 +127,7 @@ export class Draft {
         fallbackTitle,
       description: description || null,
       tags: [...new Set(shared('tags'))],
+      ...(background.length > 0 && { background }),
       preconditions: shared('preconditions'),
       steps: this.steps.steps(),
       postconditions: shared('postconditions'),

@@ -39,7 +39,8 @@ export class Outline {
     else if (block.kind === 'case') {
       this.begin(block.text, LABEL_LINE, block.place);
       this.draft.declared = true;
-    } else if (block.kind === 'step') {
+    } else if (block.kind === 'background') this.draft.background.push(block);
+    else if (block.kind === 'step') {
       this.labelSteps();
       this.draft.beforeStep();
       this.draft.steps.push(block);
@@ -123,7 +124,8 @@ export class Outline {
   }
 
   private readLine(line: Line, next: Block | undefined): void {
-    if (line.literal) return this.addToSection(line);
+    const isBackground = this.section?.field === 'background' && (line.marker !== null || line.indent > 1);
+    if (line.literal || isBackground) return this.addToSection(line);
     const label = labelOf(line.text);
     // Whatever else the line might be, one that ends in an expectation is a step.
     const endsInExpectation = !isList(label?.field) && splitExpected(line.text).length > 1;
@@ -153,6 +155,9 @@ export class Outline {
       return this.describe(line, looksLikeStep(label.value));
     if (label && this.isLabel(label, line, head)) return this.open(label, LABEL_LINE, line);
     if (this.isTitle(line, head, next)) return this.readHeading({ ...line, kind: 'heading', level: TITLE_LINE }, next);
+    const introducesList = next?.kind === 'line' && next.number === 1 && next.indent <= line.indent;
+    if (section?.field === 'steps' && !head && !line.marker && introducesList && !looksLikeStep(line.text))
+      return this.describe(line, true);
     const outcome = line.marker || section?.field === 'postconditions' ? null : OUTCOME_SENTENCE.exec(line.text);
     if (outcome) {
       const field = outcome.groups?.passes ? 'passCriteria' : 'failCriteria';

@@ -1,3 +1,6 @@
+import { type CaseStep, rewordCase, type TestCase } from '../../domain/cases/test-case.js';
+import { SHORTEST_SECRET } from '../../domain/secrets/known-secret.js';
+
 const NAME = String.raw`\b(?:pass(?:word|wort|phrase|code)|passwd|pwd|pin|api[ _-]?key|token|mot de passe|contraseña)\b`;
 const QUOTE = `["“”'‘’\`]`;
 const QUOTED_VALUE = String.raw`(?<=(?<![\p{L}\p{N}])${QUOTE})(?<value>[^\s"“”'‘’\`][^"“”\`\n]{0,200}?)(?=${QUOTE}(?![\p{L}\p{N}]))`;
@@ -15,6 +18,8 @@ const SHAPES = [
   String.raw`${NAME}${QUOTE}? ?[:=] ?${QUOTE}?(?<value>[^\s"“”'‘’\`]{1,200}?)(?=[,;]?(?:\s|$)|${QUOTE})`,
   String.raw`://[^\s/:@]{1,100}:(?<value>[^\s/@]{1,200})@`,
 ].map((shape) => new RegExp(shape.replaceAll('\\`', '`'), 'giu'));
+const NAMED = new RegExp(NAME, 'i');
+const LABEL = new RegExp(`^(?:\\p{L}+[ _-]){0,2}${NAME}:?$`, 'iu');
 const MENTION = new RegExp(`${NAME}|://`, 'i');
 const PLACEHOLDER = /\{\{|^<.*>$|^\$\{?\p{L}+\}?$|^\*+$/u;
 
@@ -29,8 +34,46 @@ export function withoutPasswords(text: string): string {
   return likelyPasswords(text).reduce((rest, value) => rest.replaceAll(value, '•••'), text);
 }
 
+/** A table names a value in the cell before it, or at the head of its column. */
+function passwordsInTable(text: string): string[] {
+  const rows = text.split('\n').flatMap((line) => (line.includes(' | ') ? [line.split(' | ')] : []));
+  const isHeaded = rows.length > 1 && rows[0]!.every((cell) => /^[\p{L} _-]*$/u.test(cell));
+  const named = (name: string | undefined, value: string): string[] =>
+    name !== undefined && LABEL.test(name.trim()) && !PLACEHOLDER.test(value) ? [value] : [];
+  return rows.flatMap((cells, row) =>
+    cells.flatMap((cell, column) => {
+      if (isHeaded && row === 0) return [];
+      return [...named(cells[column - 1], cell), ...(isHeaded ? named(rows[0]![column], cell) : [])];
+    }),
+  );
+}
+
 /** Test data that is a password is often a bare value, which only the action beside it names. */
-export function holdsPassword({ action, data }: { action: string; data: string | null }): boolean {
-  const isBare = data !== null && /^\S+$/.test(data) && !PLACEHOLDER.test(data) && new RegExp(NAME, 'i').test(action);
-  return isBare || likelyPasswords(`${action}\n${data ?? ''}`).length > 0;
+function passwordsInStep({ action, expected, data }: CaseStep): string[] {
+  const isBare = data !== null && /^\S+$/.test(data) && !PLACEHOLDER.test(data) && NAMED.test(action);
+  const text = [action, data, expected].filter(Boolean).join('\n');
+  const found = [...new Set([...likelyPasswords(text), ...passwordsInTable(text)])];
+  return isBare && !found.some((value) => data.includes(value)) ? [...found, data] : found;
+}
+
+/** A value too short to be hidden is left out, since nothing could be done about it. */
+export function passwordsInCase(testCase: TestCase, place = 'outside its steps'): { value: string; place: string }[] {
+  const { title, description, background = [], preconditions, steps, postconditions, passCriteria } = testCase;
+  const rest = [title, description, ...preconditions, ...postconditions, ...passCriteria, ...testCase.failCriteria];
+  const inSteps = (some: readonly CaseStep[], kind: string): { value: string; place: string }[] =>
+    some.flatMap((step, at) =>
+      passwordsInStep(step).map((value) => ({ value, place: step.place ?? `${kind} ${at + 1}` })),
+    );
+  return [
+    ...likelyPasswords(rest.join('\n')).map((value) => ({ value, place })),
+    ...inSteps(background, 'background step'),
+    ...inSteps(steps, 'step'),
+  ].filter(({ value }) => value.trim().length >= SHORTEST_SECRET);
+}
+
+/** For those who may see a draft, but not its passwords. */
+export function maskPasswords(testCase: TestCase): TestCase {
+  const values = passwordsInCase(testCase).map(({ value }) => value);
+  const mask = (text: string): string => values.reduce((rest, value) => rest.replaceAll(value, '********'), text);
+  return values.length === 0 ? testCase : rewordCase(testCase, mask);
 }

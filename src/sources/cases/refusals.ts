@@ -1,19 +1,24 @@
 import { getHeapStatistics } from 'node:v8';
 import { Refusal } from '../../domain/common/refusal.js';
 
+/** What a prompt is called where a file would be named. */
+export const PROMPT_NAME = 'The prompt';
+
 /** The file is sound but holds no test, as a README does. */
 export class NoTestFound extends Refusal {
   constructor(name: string, advice: string) {
-    super('INVALID_INPUT', `${name} has no test steps. ${advice}`);
+    super('NO_TEST_FOUND', `${name} has no test steps. ${advice}`);
   }
 }
 
 /** The file may hold a test, but has no structure to read it by. */
 export class NeedsModel extends Refusal {
-  constructor(name: string, kind: 'prose' | 'a PDF') {
+  constructor(name: string, kind: 'prose' | 'a PDF' | 'a change record' | 'a video') {
+    const [layer, otherwise] =
+      kind === 'a video' ? ['video', ''] : ['text', ', or write its test in a file of numbered steps'];
     super(
-      'INVALID_INPUT',
-      `${name} is ${kind}, so a text parser model is needed to find its steps. Set one up, or write the steps as a numbered list.`,
+      'NEEDS_MODEL',
+      `${name} is ${kind}, so a ${layer} parser model is needed to find its steps. Set ANTHROPIC_API_KEY or OPENAI_API_KEY${otherwise}.`,
     );
   }
 }

@@ -9,6 +9,7 @@ const NAMES = {
   preconditions:
     '(test)?(pre(conditions?|requisites?|requisits?|reqs?|requirements?))|preconds|setup|assumptions|initial(state|conditions?)|' +
     'vorbedingung(en)?|voraussetzung(en)?|prerequis|precondicion(es)?|precondicoes',
+  background: 'backgroundsteps',
   steps:
     '(test|testcase|testing|manual(test)?|execution|verification|repro(duction)?|setup|teardown|design)?steps?' +
     '(to(reproduce|execute|perform|test|follow|be(executed|followed))|descriptions?|details?|actions?|step|separated)?|' +
@@ -45,13 +46,23 @@ export function fieldNamed(name: string): Field | undefined {
   if (name.length > 60 || /["“`]/.test(name)) return undefined;
   const key = squash(name);
   if (ANY_NAME.test(key)) return PATTERNS.find(([, names]) => names.test(key))?.[0];
-  const bare = name.replace(/\(.*\)|^custom[_ ]/i, '');
+  const bare = name.replace(/\(.*\)|^custom[_ ]|^(?:System|Microsoft\.VSTS\.TCM)\./i, '');
   return bare === name ? undefined : fieldNamed(bare);
+}
+
+const CHANGE_PART =
+  /^(?:(?<undo>(?:backout|rollback|fallback|reversion)(?:plan|steps|procedure)?)|implementation(?:plan|steps|procedure)|change(?:request|record|number|type|window)|risk(?:assessment|andimpact(?:analysis)?))$/;
+
+/** Whether a heading or a label names a part of a change record: its way back, or another. */
+export function changePartOf(text: string): 'undo' | 'other' | undefined {
+  const match = CHANGE_PART.exec(squash(text.slice(0, 50).split(/[:|]/, 1)[0]!));
+  return match ? (match.groups!.undo ? 'undo' : 'other') : undefined;
 }
 
 /** The fields that hold a list of sentences. */
 export const isList = (field: Field | undefined): boolean => LISTS.has(field);
 const LISTS = new Set<Field | undefined>([
+  'background',
   'preconditions',
   'steps',
   'expected',
@@ -77,7 +88,7 @@ export function labelOf(text: string): Label | undefined {
 
 const ACTION = new RegExp(
   '^(?:(?:given|when|and|then|now|first|next|finally|i|the user|user),? ){0,2}(?:' +
-    'given|open|go|navigate|visit|browse|launch|start|(?:double|right)[- ]?click|click|tap|press|hit|type|enter|input|fill|' +
+    'given(?! below| above)|open|go|navigate|visit|browse|launch|start|(?:double|right)[- ]?click|click|tap|press|hit|type|enter|input|fill|' +
     'select|choose|pick|check|uncheck|tick|untick|toggle|hover|drag|drop|scroll|swipe|reload|refresh|wait|accept|' +
     'dismiss|upload|download|attach|remember|clear|close|submit|save|search|log ?(?:in|out|on)|sign ?(?:in|out|up)|' +
     'create|add|delete|remove|edit|change|set|switch|enable|disable|repeat|return|send|leave|try|resize|move|access|insert|provide|view|expand|sort|filter|copy|paste|use' +

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { fieldNamed } from '../cases/vocabulary.js';
 import { TableReader } from '../tables/table-reader.js';
-import { cellText } from './html.js';
+import { cellText } from '../tables/rich-text.js';
 import { type Reader, textOf } from './source.js';
 
 /** The separator under which the top of the file has the most known column names. */
@@ -19,7 +19,7 @@ function separatorOf(text: string): string {
 }
 
 export const read: Reader = (source, emit) => {
-  const text = textOf(source);
+  const text = textOf(source, emit);
   const table = new TableReader(emit);
   const [directive, stated] = /^"?sep=(.)"?\n/i.exec(text) ?? [''];
   const delimiter = stated ?? separatorOf(text);

@@ -1,3 +1,4 @@
+import { declares } from '../../domain/runs/placement.js';
 import { type Emit, unused } from '../cases/block.js';
 import { readLine } from '../cases/lines.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
@@ -5,7 +6,7 @@ import { type Field, fieldNamed, looksLikeStep } from '../cases/vocabulary.js';
 import { CaseRows } from '../tables/case-rows.js';
 import { emitStep, emitSteps } from '../tables/cell-steps.js';
 import { Columns } from '../tables/columns.js';
-import { cellText } from './html.js';
+import { cellText } from '../tables/rich-text.js';
 
 type Entry = [name: string, value: unknown, field: Field | undefined];
 
@@ -34,6 +35,8 @@ export function textIn(value: unknown): string {
 /** The parts of a case that are not its steps. A tag may be an object with a name. */
 export function emitFields(object: Record<string, unknown>, place: string, emit: Emit): void {
   for (const [name, value, field] of entriesOf(object)) {
+    if (typeof value === 'string' && declares(`${name}:${value}`))
+      emit({ kind: 'field', field: 'tags', text: `${name}:${value}`, place });
     if (!field || field === 'steps' || field === 'aside' || field === 'number') continue;
     for (const item of [value].flat()) {
       const text = textIn(field === 'tags' && isObject(item) ? (item.name ?? item.title) : item);
@@ -126,7 +129,9 @@ export function readData(value: unknown, emit: Emit, path = '', key = '', depth 
   for (const entry of entries) {
     const [name, inner, field] = entry;
     if (field && !holdsCases(entry)) continue;
-    if (steps.length === 0) readData(inner, emit, inside(name), field ? '' : name, depth + 1);
+    if (name === 'background' && Array.isArray(inner) && steps.length > 0)
+      readStep(inner, inside(name), (block) => emit(block.kind === 'step' ? { ...block, kind: 'background' } : block));
+    else if (steps.length === 0) readData(inner, emit, inside(name), field ? '' : name, depth + 1);
     else if (/\s/.test(textIn(inner)) && looksLikeStep(textIn(inner)))
       emit(unused({ text: textIn(inner), place: inside(name) }));
   }

@@ -1,18 +1,19 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { format, isDateFormat } from 'numfmt';
 import readWorkbook from 'read-excel-file/node';
+import type { InputLimits } from '../../domain/common/input-limits.js';
 import { requireMemory } from '../cases/refusals.js';
 import { TableReader } from '../tables/table-reader.js';
 import { pack, unpackXml } from './archive.js';
-import { cellText } from './html.js';
-import type { Reader } from './source.js';
+import { cellText } from '../tables/rich-text.js';
+import type { ProseReader, Reader, Source } from './source.js';
 
 const FILLED_CELL = /<(?:\w+:)?c\s[^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!\/)>/g;
 const ERROR_TYPE = /(?<=<(?:\w+:)?c\s[^<>]{0,99})t="e"/g;
 const NUMBER_CELL = /<c (r="\w+") s="(\d+)"(?: t="n")?>(?:<f[^<>]*>(?:[^<]*<\/f>)?)?<v>([^<]+)<\/v>/g;
 const BUILT_IN_FORMATS = { 1: '0', 2: '0.00', 3: '#,##0', 4: '#,##0.00', 9: '0%', 10: '0.00%' };
 
-export const read: Reader = async (source, emit, limits) => {
+async function sheetsOf(source: Source, limits: InputLimits): ReturnType<typeof readWorkbook<number>> {
   const parts = await unpackXml(source, limits, 8);
   const formats = numberFormats(parts.get('xl/styles.xml')?.toString() ?? '');
   for (const [name, part] of parts) {
@@ -21,7 +22,16 @@ export const read: Reader = async (source, emit, limits) => {
     requireMemory(source.name, gridBytes(xml));
     parts.set(name, Buffer.from(asShown(xml, formats)));
   }
-  for (const { sheet, data } of await readWorkbook(pack(parts))) {
+  return readWorkbook(pack(parts));
+}
+
+export const readProse: ProseReader = async (source, { limits }) =>
+  (await sheetsOf(source, limits)).flatMap(({ sheet, data }) =>
+    data.map((row, at) => ({ place: `${sheet} row ${at + 1}`, text: row.map(textOfCell).join(' | ') })),
+  );
+
+export const read: Reader = async (source, emit, limits) => {
+  for (const { sheet, data } of await sheetsOf(source, limits)) {
     emit({
       kind: 'group',
       level: 1,

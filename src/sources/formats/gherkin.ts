@@ -7,8 +7,9 @@ import {
   type Scenario,
   type Step,
 } from '@cucumber/messages';
+import type { CaseStep } from '../../domain/cases/test-case.js';
 import { messageOf } from '../../domain/common/refusal.js';
-import { type Emit, unused } from '../cases/block.js';
+import { unused } from '../cases/block.js';
 import { requireMemory, tooLarge } from '../cases/refusals.js';
 import { looksLikeAction } from '../cases/vocabulary.js';
 import { type Reader, textOf } from './source.js';
@@ -38,7 +39,7 @@ function parse(text: string, newId: IdGenerator.NewId): GherkinDocument {
 }
 
 export const read: Reader = (source, emit, limits) => {
-  const text = textOf(source).normalize();
+  const text = textOf(source, emit).normalize();
   requireMemory(source.name, text.length * 50);
   const newId = IdGenerator.incrementing();
   const document = parse(text, newId);
@@ -89,15 +90,18 @@ export const read: Reader = (source, emit, limits) => {
     });
     emit({ kind: 'field', field: 'description', text: scenario.description.replace(/^[ \t]+/gm, ''), place });
     for (const { name } of pickle.tags) emit({ kind: 'field', field: 'tags', text: name, place });
-    for (const step of pickle.steps) emitStep(step, steps.get(step.astNodeIds[0] ?? ''), emit);
+    for (const step of pickle.steps) {
+      const written = steps.get(step.astNodeIds[0] ?? '')!;
+      emit({ kind: scenario.steps.includes(written) ? 'step' : 'background', ...stepOf(step, written) });
+    }
   }
 };
 
-function emitStep({ text, type, argument }: PickleStep, written: Step | undefined, emit: Emit): void {
+function stepOf({ text, type, argument }: PickleStep, written: Step): CaseStep & { place: string } {
   const table = argument?.dataTable?.rows.map(({ cells }) => cells.map(({ value }) => value).join(' | ')).join('\n');
   const data = table ?? argument?.docString?.content ?? null;
   // With its keyword gone, only `expected` still says that a `Then` step must be checked.
   const isCheck = type === PickleStepType.OUTCOME && !looksLikeAction(text);
   const expected = isCheck ? [text, ...(data ? [data] : [])].join('\n') : null;
-  emit({ kind: 'step', action: text, expected, data, place: `line ${written?.location.line}` });
+  return { action: text, expected, data, place: `line ${written.location.line}` };
 }

@@ -1,110 +1,36 @@
-import { DomUtils, parseDocument } from 'htmlparser2';
 import type { Emit } from '../cases/block.js';
 import { readLine } from '../cases/lines.js';
-import { withPlainSpaces } from '../cases/typed-text.js';
+import { type Paragraph, paragraphsIn, textOfParagraphs } from '../tables/rich-text.js';
 import { TableReader } from '../tables/table-reader.js';
 
-type Node = ReturnType<typeof parseDocument>['children'][number];
-type Element = ReturnType<typeof DomUtils.getElementsByTagName>[number];
+/** Places are counted in paragraphs and tables, unless these are part of a file that has a place for them. */
+export class ParagraphReader {
+  private paragraphs = 0;
+  private tables = 0;
 
-interface Paragraph {
-  /** With the indent and marker that a person would have typed. */
-  text: string;
-  bold: boolean;
-  level?: number;
-  /** It follows a line break inside one paragraph. */
-  broken?: boolean;
-  table?: Element;
-}
+  constructor(
+    private readonly emit: Emit,
+    private readonly within?: string,
+  ) {}
 
-const elementsIn = (parent: Element, name: RegExp): Element[] =>
-  parent.children.filter((node): node is Element => 'attribs' in node && name.test(node.name));
-
-function paragraphsOf(nodes: Node[]): Paragraph[] {
-  const paragraphs: Paragraph[] = [];
-  let open: Paragraph = { text: '', bold: true };
-  let marker = '';
-  const close = (): void => {
-    if (open.text.trim()) {
-      paragraphs.push({ ...open, text: marker + open.text.trimEnd() });
-      marker = ' '.repeat(marker.length);
-    }
-    open = { text: '', bold: true };
+  readonly read = ({ text, bold, level, broken, table }: Paragraph): void => {
+    if (table) return this.readTable(table);
+    const place = this.within ?? `paragraph ${broken ? this.paragraphs : ++this.paragraphs}`;
+    if (level) this.emit({ kind: 'heading', level, text: text.trim(), place });
+    else this.emit({ ...readLine(text, place, broken ? 'break' : 'gap'), bold });
   };
-  const visit = (node: Node, depth: number, bold: boolean): void => {
-    if (!('attribs' in node)) {
-      const text = withPlainSpaces(DomUtils.textContent(node)).replace(/\n\s*/g, ' ');
-      open.text += text;
-      open.bold &&= bold || !text.trim();
-      return;
-    }
-    const { name, children } = node;
-    const isBlock = /^(p|div|h[1-6]|[ou]l|li|br|table|pre|blockquote)$/.test(name);
-    if (isBlock) close();
-    if (name === 'table') return void paragraphs.push({ ...open, table: node });
-    if (/^h\d$/.test(name)) open.level = Number(name[1]);
-    if (name === 'ol' || name === 'ul') {
-      elementsIn(node, /./).forEach((item, at) => {
-        marker = '    '.repeat(depth) + (name === 'ol' && depth === 0 ? `${at + 1}. ` : '- ');
-        visit(item, depth + 1, bold);
-      });
-      marker = '    '.repeat(depth);
-    } else for (const child of children) visit(child, depth, bold || name === 'strong' || name === 'b');
-    if (isBlock) close();
-    if (name === 'br') open.broken = true;
-  };
-  for (const node of nodes) visit(node, 0, false);
-  close();
-  return paragraphs;
-}
 
-/** A table's cells by column. A merged cell stands in its first column and row, and leaves the others empty. */
-function rowsOf(table: Element): Paragraph[][][] {
-  const rows = [table, ...elementsIn(table, /^t(head|body|foot)$/)].flatMap((part) => elementsIn(part, /^tr$/));
-  const takenUntil: number[] = [];
-  return rows.map((row, at) => {
-    const cells: Paragraph[][] = [];
-    for (const cell of elementsIn(row, /^t[dh]$/)) {
-      while ((takenUntil[cells.length] ?? 0) > at) cells.push([]);
-      for (let span = 0; span < Math.min(Number(cell.attribs.colspan) || 1, 64); span++) {
-        takenUntil[cells.length] = at + (Number(cell.attribs.rowspan) || 1);
-        cells.push(span === 0 ? paragraphsOf(cell.children) : []);
-      }
-    }
-    return cells;
-  });
-}
-
-const textOf = (paragraphs: Paragraph[]): string =>
-  paragraphs
-    .flatMap(({ text, table }) => (table ? rowsOf(table).map((row) => row.map(textOf).join(' | ')) : text))
-    .join('\n');
-
-/** Test tools export their rich text fields as HTML. Any other cell is left as it is, tags and all. */
-export function cellText(cell: string): string {
-  return /^\s*<(p|div|[ou]l|span)[ >]/i.test(cell) && /<\/\w+>\s*$/.test(cell.slice(-40))
-    ? textOf(paragraphsOf(parseDocument(cell).children))
-    : cell;
-}
-
-/** Places are counted in paragraphs and tables, unless the HTML is part of a file that has a place for it. */
-export function readHtml(html: string, emit: Emit, within?: string): void {
-  const count = { paragraphs: 0, tables: 0 };
-  const readTable = (table: Element): void => {
-    const name = within ?? `table ${++count.tables}`;
-    const reader = new TableReader(emit);
-    rowsOf(table).forEach((row, at) => {
-      reader.read(
-        row.map((cell) => textOf(cell.filter((part) => !part.table))),
-        `${name} row ${at + 1}`,
-      );
-      for (const part of row.flat()) if (part.table) readTable(part.table);
+  private readTable(rows: Paragraph[][][]): void {
+    const name = this.within ?? `table ${++this.tables}`;
+    const reader = new TableReader(this.emit);
+    rows.forEach((row, at) => {
+      const cells = row.map((cell) => textOfParagraphs(cell.filter((part) => !part.table)));
+      reader.read(cells, `${name} row ${at + 1}`);
+      for (const part of row.flat()) if (part.table) this.readTable(part.table);
     });
-  };
-  for (const { text, bold, level, broken, table } of paragraphsOf(parseDocument(html).children)) {
-    const place = within ?? `paragraph ${table || broken ? count.paragraphs : ++count.paragraphs}`;
-    if (table) readTable(table);
-    else if (level) emit({ kind: 'heading', level, text: text.trim(), place });
-    else emit({ ...readLine(text, place, broken ? 'break' : 'gap'), bold });
   }
+}
+
+export function readHtml(html: string, emit: Emit, within: string): void {
+  paragraphsIn(html).forEach(new ParagraphReader(emit, within).read);
 }

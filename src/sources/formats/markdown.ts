@@ -16,7 +16,7 @@ const LINES_AT_ONCE = 20_000;
 
 /** The library finds headings, code and HTML. Lists and cells are read from the lines, since few are typed to the letter. */
 export const read: Reader = async (source, emit) => {
-  const text = textOf(source);
+  const text = textOf(source, emit);
   const [matter = '', yaml] = FRONT_MATTER.exec(text) ?? [];
   if (yaml) {
     const { loadYaml } = await import('./yaml.js');

@@ -3,7 +3,7 @@ import { type Reader, textOf } from './source.js';
 
 /** Plain text has no marks to drop, but people underline its titles or begin them with `#`. */
 export const read: Reader = (source, emit) => {
-  const raws = textOf(source).split('\n');
+  const raws = textOf(source, emit).split('\n');
   const isRule = (at: number): boolean => /^\s*[-=_*~]{3,}\s*$/.test(raws[at] ?? '');
   raws.forEach((raw, at) => {
     const place = `line ${at + 1}`;

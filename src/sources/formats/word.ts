@@ -1,21 +1,31 @@
-import mammoth from 'mammoth';
-import { pack, unpackXml } from './archive.js';
-import { readHtml } from './html.js';
-import type { Reader } from './source.js';
+import { Parser } from 'htmlparser2';
+import type { InputLimits } from '../../domain/common/input-limits.js';
+import { type Paragraph, textOfParagraphs } from '../tables/rich-text.js';
+import { unpackXml } from './archive.js';
+import { ParagraphReader } from './html.js';
+import type { Prose, ProseReader, Reader, Source } from './source.js';
+import { WordBody } from './word-body.js';
+import { WordStyles } from './word-styles.js';
 
-export const read: Reader = async (source, emit, limits) => {
-  const buffer = pack(await unpackXml(source, limits, 60));
-  const { value } = await mammoth.convertToHtml(
-    { buffer },
-    {
-      styleMap: [
-        "p[style-name='Title'] => h1:fresh",
-        "p[style-name='List Number'] => ol > li:fresh",
-        "p[style-name='List Bullet'] => ul > li:fresh",
-      ],
-      includeEmbeddedStyleMap: false,
-      convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: '' })),
-    },
-  );
-  readHtml(value, emit);
+async function readBody(source: Source, limits: InputLimits, add: (paragraph: Paragraph) => void): Promise<void> {
+  const parts = await unpackXml(source, limits, 4);
+  const xmlOf = (name: string): string => parts.get(name)?.toString() ?? '';
+  const main = [...parts.keys()].find((name) => /^word\/document\d*\.xml$/.test(name));
+  if (!main) throw new Error('it is not a Word document. Save it again from Word.');
+  const styles = new WordStyles(xmlOf('word/styles.xml'), xmlOf('word/numbering.xml'));
+  new Parser(new WordBody(styles, add), { xmlMode: true }).end(xmlOf(main));
+}
+
+export const read: Reader = (source, emit, limits) => readBody(source, limits, new ParagraphReader(emit).read);
+
+export const readProse: ProseReader = async (source, { limits }) => {
+  const prose: Prose[] = [];
+  const count = { paragraphs: 0, tables: 0 };
+  await readBody(source, limits, ({ text, broken, table }) => {
+    if (!table) return void prose.push({ place: `paragraph ${broken ? count.paragraphs : ++count.paragraphs}`, text });
+    const name = `table ${++count.tables}`;
+    for (const [at, row] of table.entries())
+      prose.push({ place: `${name} row ${at + 1}`, text: row.map(textOfParagraphs).join(' | ') });
+  });
+  return prose;
 };

@@ -20,6 +20,6 @@ export function loadYaml(name: string, text: string): unknown[] {
 }
 
 export const read: Reader = (source, emit) => {
-  const documents = loadYaml(source.name, textOf(source));
+  const documents = loadYaml(source.name, textOf(source, emit));
   readData(documents.length === 1 ? documents[0] : documents, emit);
 };

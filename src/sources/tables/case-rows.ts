@@ -3,7 +3,15 @@ import { type Field, looksLikeStep } from '../cases/vocabulary.js';
 import { emitQuotedSteps, emitStep, emitSteps } from './cell-steps.js';
 import type { Columns } from './columns.js';
 
-const CASE_FIELDS: Field[] = ['description', 'tags', 'preconditions', 'postconditions', 'passCriteria', 'failCriteria'];
+const CASE_FIELDS: Field[] = [
+  'description',
+  'tags',
+  'background',
+  'preconditions',
+  'postconditions',
+  'passCriteria',
+  'failCriteria',
+];
 const STEP_NUMBER = /^(?:step\s*)?#?(\d+)(?:\.\d+)*[.)]?$/i;
 const RUN_RESULT = /^(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not run|untested)$/i;
 
@@ -43,7 +51,7 @@ export class CaseRows {
       !columns.has('steps') || (actions.length === 0 && stepCells.length > 0 && columns.of('steps').length === 1);
     const action = actions[0] ?? (describesSteps ? (values('description')[0] ?? values('title')[0]) : undefined) ?? '';
     const expected = [...new Set(values('expected'))].filter((text) => !RUN_RESULT.test(text)).join('\n');
-    const data = values('data').join('\n');
+    let data = values('data').join('\n');
     const [title] = values('title');
 
     if (/^shared steps?$/i.test(type)) {
@@ -54,7 +62,9 @@ export class CaseRows {
           message: `The shared steps ${excerpt(title ?? '')} are only named here. Check that they follow.`,
         });
     } else if (!action && !expected && !title && columns.has('title') && !/\d/.test(ids[0] ?? '')) {
-      if (looksLikeStep(ids[0] ?? '')) emit(unused({ text: ids[0] ?? '', place }));
+      // A banner, or a footer such as a row of totals, whose figures are no step's data.
+      if (looksLikeStep(ids[0] ?? '') || (ids[0] && data)) emit(unused({ text: `${ids[0]} ${data}`.trim(), place }));
+      if (ids[0]) data = '';
     } else this.beginIfNew(ids[0], title, Number(number ?? 0), place);
 
     for (const field of CASE_FIELDS)

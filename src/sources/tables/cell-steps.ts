@@ -3,6 +3,7 @@ import { linesOf } from '../cases/lines.js';
 import { splitExpected, StepList } from '../cases/step-list.js';
 import { outsideQuotes } from '../cases/typed-text.js';
 import { isBlank, looksLikeStep } from '../cases/vocabulary.js';
+import { azureSteps, holdsAzureSteps } from './azure-steps.js';
 
 export interface StepCells {
   action: string;
@@ -58,6 +59,10 @@ export function emitStep({ action, expected, data, place }: StepCells, emit: Emi
 /** Reads a cell that holds one step or all of them. Results and data that are numbered like the steps go with them. */
 export function emitSteps(cells: StepCells, emit: Emit): void {
   const { place } = cells;
+  if (holdsAzureSteps(cells.action)) {
+    for (const step of azureSteps(cells.action, place, emit)) emitStep({ ...step, data: '', place }, emit);
+    return emitRest(cells, emit);
+  }
   const [script = '', examples] = cells.action.split(/^[ \t]*Examples:[ \t]*\n(?=\s*\|)/m, 2);
   const lines = linesOf(withLineBreaks(script), place).filter(
     ({ text }) => !/^(?:feature|scenario(?: outline)?):/i.test(text),
@@ -96,9 +101,13 @@ export function emitSteps(cells: StepCells, emit: Emit): void {
       data: join(step.data, data?.get(number), rows),
     });
   });
-  if (!results) emit({ kind: 'field', field: 'expected', text: cells.expected, place });
-  if (!data && !isBlank(cells.data))
-    emit({ kind: 'field', field: 'description', text: `Test data: ${cells.data}`, place });
+  emitRest({ ...cells, expected: results ? '' : cells.expected, data: data ? '' : cells.data }, emit);
+}
+
+/** Results and data that belong to no single step. */
+function emitRest({ expected, data, place }: StepCells, emit: Emit): void {
+  emit({ kind: 'field', field: 'expected', text: expected, place });
+  if (!isBlank(data)) emit({ kind: 'field', field: 'description', text: `Test data: ${data}`, place });
 }
 
 /** Qase writes each column as a numbered list of quoted strings, escaped as in JSON. */

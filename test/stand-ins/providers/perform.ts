@@ -3,7 +3,9 @@ import type { ActReply, Mishap, Script, ScriptedAction, View } from './script.js
 
 function purposeOf(body: Json, schema: Json): View['purpose'] {
   if (body.tools) return 'act';
-  const { escalate, decision, finding } = schema?.properties ?? {};
+  const { escalate, decision, finding, notSteps, text } = schema?.properties ?? {};
+  if (text) return 'write';
+  if (notSteps) return 'parse';
   return escalate ? 'gate' : decision ? 'plan' : finding ? 'judge' : 'probe';
 }
 
@@ -41,6 +43,8 @@ function callsOf({ issue, actions = [], ask, giveUp }: ActReply): ScriptedAction
 /** The judge's default is `cannotTell`, so that no test passes a step by leaving its judge out. */
 function defaultAnswer({ purpose, agentFinished }: View, reply: Json): Json {
   const rationale = 'As scripted.';
+  if (purpose === 'parse') return { cases: [], notSteps: [] };
+  if (purpose === 'write') return { text: 'As scripted.' };
   if (purpose === 'gate') return { rationale, escalate: false };
   if (purpose === 'judge') return { actual: 'The screen is as it is.', rationale, finding: 'cannotTell' };
   return {

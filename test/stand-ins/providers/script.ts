@@ -74,7 +74,7 @@ export interface SeenResult {
 
 export interface View {
   /** `probe` is a connection test. */
-  purpose: 'act' | 'gate' | 'plan' | 'judge' | 'probe';
+  purpose: 'act' | 'gate' | 'plan' | 'judge' | 'parse' | 'write' | 'probe';
   model: string;
   /** The agent's latest instruction, the step for the gate and the planner, or the judge's criterion. */
   instruction: string;
@@ -96,7 +96,10 @@ export interface Script {
   act?: Handler<ActReply>;
   gate?: Handler<GateReply>;
   plan?: Handler<PlanReply>;
+  /** Also scores the items of a rubric. */
   judge?: Handler<JudgeReply>;
+  write?: Handler<Mishap & { text?: string }>;
+  parse?: Handler<Mishap & { cases?: object[]; notSteps?: number[] }>;
 }
 
 export interface CountedUsage {

@@ -81,7 +81,8 @@ async function backlogOf(period: Period): Promise<BacklogType> {
   const runs = tallies.of('pending');
   const oldest = await runsMatching(db, workspace, { ...filter, figure: 'pending' })
     .andWhere(`item.reviewState = 'PENDING'`)
-    .select('min(item.startedAt)', 'startedAt')
+    // A change's runs lie close together, so walking the index of times would first pass all that are older.
+    .select(filter.change == null ? 'min(item.startedAt)' : `min(item.startedAt + interval '0')`, 'startedAt')
     .getRawOne<{ startedAt: Date | null }>();
   return {
     runs,

@@ -13,7 +13,8 @@ class ApartType {
   @Has(() => TallyType, 'Another agent reported them.') reported!: TallyType;
   @Has(() => TallyType, 'A person stopped them.') stopped!: TallyType;
   @Has(() => TallyType, 'They ended in a platform error.') platformError!: TallyType;
-  @Has(() => TallyType, 'No model replied in them.') direct!: TallyType;
+  @Has(() => TallyType, "No model replied in them, but they repeated a model's earlier actions.") recorded!: TallyType;
+  @Has(() => TallyType, 'No model had any part in them.') direct!: TallyType;
 }
 
 @ObjectType('ReasonTally', { description: 'The overridden runs whose latest override gave one reason.' })
@@ -24,7 +25,8 @@ class ReasonTallyType {
 
 @ObjectType('EfficacyFigures', { description: 'How far people agreed with the verdicts in which a model took part.' })
 export class EfficacyFiguresType {
-  @Has(() => TallyType, 'The runs that count: reviewed, quickly approved or unreviewed.') counted!: TallyType;
+  @Has(() => TallyType, 'The runs that count: reviewed, quickly approved, approved in a batch or unreviewed.')
+  counted!: TallyType;
   @Has(() => ApartType, 'The ended runs that do not count.') apart!: ApartType;
   @Has(() => TallyType, 'Counted runs that nobody has signed off. They are no agreement.') unreviewed!: TallyType;
   @Has(
@@ -32,7 +34,13 @@ export class EfficacyFiguresType {
     "Counted runs that were only approved within 10 seconds of their ending, or of the reviewer's sign-off of another run. They are no agreement.",
   )
   quicklyApproved!: TallyType;
-  @Has(() => RateType, 'The reviewed among the counted. Quick approvals are not reviews.') reviewRate!: RateType;
+  @Has(
+    () => TallyType,
+    "Counted runs that were approved with their suite's in one act, and not reviewed singly. They are no agreement.",
+  )
+  approvedInBatch!: TallyType;
+  @Has(() => RateType, 'The reviewed among the counted. Quick approvals and batches are not reviews.')
+  reviewRate!: RateType;
   @Has(() => RateType, 'Among the reviewed, those whose verdict or failure type a person changed.')
   overrideRate!: RateType;
   @Has(() => RateType, 'Among the reviewed passes, those that finally failed.') falsePassRate!: RateType;
@@ -59,11 +67,13 @@ export function efficacyFiguresOf(tallies: Tallies): EfficacyFiguresType {
         reported: tallies.of('apart:reported'),
         stopped: tallies.of('apart:stopped'),
         platformError: tallies.of('apart:platformError'),
+        recorded: tallies.of('apart:recorded'),
         direct: tallies.of('apart:direct'),
       };
     },
     unreviewed: tallies.of('unreviewed'),
     quicklyApproved: tallies.of('quick'),
+    approvedInBatch: tallies.of('batch'),
     reviewRate: tallies.rate('reviewed', 'counted'),
     overrideRate: tallies.rate('overridden', 'reviewed'),
     falsePassRate: tallies.rate('false:PASS', 'reviewed:PASS'),

@@ -2,9 +2,11 @@ import { Float, ObjectType } from '@nestjs/graphql';
 import { FINDING_KINDS } from '../../../domain/findings/findings.js';
 import type { View } from '../../../domain/governance/marks.js';
 import { FailureType } from '../../../domain/runs/failure.js';
+import { fromNanoUsd } from '../../../domain/views/repeats.js';
 import { Has, MayHave } from '../../api/fields.js';
 import { FindingKindEnum } from '../../runs/finding.types.js';
 import { FailureTypeEnum } from '../../runs/run.enums.js';
+import { SavingsType } from '../../runs/savings.types.js';
 import { RateType, type Tallies, TallyType } from './tally.types.js';
 
 @ObjectType('SubTypeTally', { description: 'The failures of one sub-type.' })
@@ -50,6 +52,8 @@ export class RunFiguresType {
   @Has(() => Float, 'Their tokens, each counted once.') tokens!: number;
   @Has(() => String, 'US dollars, as an exact decimal, of the calls that had a price.') costUsd!: string;
   @Has(() => TallyType, 'Those with a call that had no price, and so is missing from `costUsd`.') unpriced!: TallyType;
+  @Has(() => TallyType, 'Those in which a step was repeated from a recording.') repeated!: TallyType;
+  @Has(() => SavingsType, 'The money and time that this saved.') saved!: SavingsType;
 }
 
 // Lists are getters, since a long series seldom asks for them.
@@ -89,5 +93,15 @@ export function runFiguresOf(tallies: Tallies): RunFiguresType {
     tokens: tallies.count('tokens'),
     costUsd: tallies.totals.pricedUsd,
     unpriced: tallies.of('unpriced'),
+    repeated: tallies.of('repeated'),
+    get saved() {
+      return {
+        steps: tallies.count('repeatedSteps'),
+        handovers: tallies.count('handovers'),
+        modelCalls: tallies.count('savedCalls'),
+        costUsd: fromNanoUsd(tallies.count('savedNanoUsd')),
+        durationMs: tallies.count('savedMs'),
+      };
+    },
   };
 }

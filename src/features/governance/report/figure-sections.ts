@@ -37,6 +37,7 @@ export async function runSections(dashboard: Dashboard): Promise<Markup> {
     'Mean duration': duration(total.meanDurationMs),
     Tokens: number(total.tokens),
     Cost: [dollars(total.costUsd), unpriced],
+    'Saved by repeating steps': `${dollars(total.saved.costUsd)} and ${duration(total.saved.durationMs)}`,
     'Awaiting review': number(backlog.runs),
     'Their age': waiting.map(({ band, runs }) => `${words(band)}: ${number(runs)}`).join('. '),
   })}</div>${seriesChart(series)}
@@ -66,15 +67,17 @@ export async function efficacySections(efficacy: Efficacy): Promise<Markup> {
   };
   const reasons = total.overrideReasons.filter(({ runs }) => runs.count > 0);
   return markup`<h2>AI Efficacy</h2>
-<p>Only verdicts in which a model took part count. An unreviewed run is no agreement, and nor is an approval given within seconds.</p>
+<p>Only verdicts in which a model took part count. An unreviewed run is no agreement, and nor is an approval given in a batch or within seconds.</p>
 <div class="columns">${terms({
     Counted: number(total.counted),
     Unreviewed: number(total.unreviewed),
     'Quickly approved': number(total.quicklyApproved),
+    'Approved in a batch': number(total.approvedInBatch),
     "Cohen's kappa": total.kappa?.toFixed(2) ?? '–',
     'Mean time to review': duration(total.meanTimeToReviewMs),
   })}${terms({
     'Apart: direct': number(apart.direct),
+    'Apart: repeated': number(apart.recorded),
     'Apart: reported': number(apart.reported),
     'Apart: stopped': number(apart.stopped),
     'Apart: platform error': number(apart.platformError),

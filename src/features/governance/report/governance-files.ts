@@ -1,6 +1,6 @@
 import { Inject, type OnModuleInit } from '@nestjs/common';
 import { Args, Context, Query, Resolver } from '@nestjs/graphql';
-import { ADMINISTRATIVE_KINDS } from '../../../domain/governance/decisions.js';
+import { ADMINISTRATIVE_KINDS, type DecisionKind } from '../../../domain/governance/decisions.js';
 import { GetAccess, ListWorkspaces } from '../../access/access.handlers.js';
 import { UsesBuses } from '../../api/buses.js';
 import type { Page } from '../../api/connection.js';
@@ -48,14 +48,26 @@ export class GovernanceFiles extends UsesBuses implements OnModuleInit {
 
   private async csv(workspace: string, args: HistoryArgs): Promise<Download> {
     const { historyCsv } = await import('../history/history-csv.js');
-    return { mediaType: 'text/csv', fileName: 'decision-history.csv', body: historyCsv(this.pages(workspace, args)) };
+    // Read before the download is recorded, or a search that finds nothing would find itself.
+    const pages = this.pages(workspace, args, await this.page(workspace, args));
+    const exported = { file: 'HISTORY_CSV', of: { ...args } } as const;
+    return { mediaType: 'text/csv', fileName: 'decision-history.csv', exported, body: historyCsv(pages) };
   }
 
-  private async *pages(workspace: string, args: HistoryArgs): AsyncGenerator<DecisionType[]> {
-    for (let page: Page<DecisionType> | undefined; page?.pageInfo.hasNextPage ?? true;) {
-      const next = { first: this.limits.listPage, after: page?.pageInfo.endCursor, order: 'OLDEST' } as const;
-      page = await this.queries.execute(new ListDecisions(workspace, args, next));
+  private page(workspace: string, args: HistoryArgs, after?: string | null): Promise<Page<DecisionType>> {
+    return this.queries.execute(
+      new ListDecisions(workspace, args, { first: this.limits.listPage, after, order: 'OLDEST' }),
+    );
+  }
+
+  private async *pages(
+    workspace: string,
+    args: HistoryArgs,
+    first: Page<DecisionType>,
+  ): AsyncGenerator<DecisionType[]> {
+    for (let page = first; ; page = await this.page(workspace, args, page.pageInfo.endCursor)) {
       yield page.nodes;
+      if (!page.pageInfo.hasNextPage) return;
     }
   }
 
@@ -63,7 +75,8 @@ export class GovernanceFiles extends UsesBuses implements OnModuleInit {
     const figures = await this.queries.execute(new GetFigures(workspace, args));
     const { from, to } = figures.period.filter;
     const page = { first: Math.min(ENTRIES_IN_A_REPORT, this.limits.listPage), order: 'NEWEST' } as const;
-    const changes = new ListDecisions(workspace, { filter: { from, to, kinds: [...ADMINISTRATIVE_KINDS] } }, page);
+    const entriesOf = (kinds: DecisionKind[]): Promise<Page<DecisionType>> =>
+      this.queries.execute(new ListDecisions(workspace, { filter: { from, to, kinds } }, page));
     const overridden = { ...figures.period.filter, reviewState: ['OVERRIDDEN'], figure: 'run' };
     const { reportPage } = await import('./report-page.js');
     const html = await reportPage({
@@ -71,8 +84,15 @@ export class GovernanceFiles extends UsesBuses implements OnModuleInit {
       workspaceName: (await this.queries.execute(new ListWorkspaces())).find((known) => known.id === workspace)!.name,
       members: (await this.queries.execute(new GetAccess(workspace))).members,
       overridden: await this.queries.execute(new ListRuns(workspace, { ...page, filter: overridden })),
-      changes: withAdministration ? await this.queries.execute(changes) : null,
+      // Listed apart, since a pipeline's exports would soon crowd the changes out.
+      administration: withAdministration
+        ? {
+            'Changes to the workspace': await entriesOf(ADMINISTRATIVE_KINDS.filter((kind) => kind !== 'EXPORT')),
+            Exports: await entriesOf(['EXPORT']),
+          }
+        : {},
     });
-    return { mediaType: 'text/html', fileName: 'governance-report.html', body: [html] };
+    const exported = { file: 'PERIOD_REPORT', of: { ...args } } as const;
+    return { mediaType: 'text/html', fileName: 'governance-report.html', exported, body: [html] };
   }
 }

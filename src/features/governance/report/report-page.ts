@@ -13,8 +13,8 @@ export interface ReportContents extends Figures {
   readonly workspaceName: string;
   readonly members: ReadonlyMap<string, Member>;
   readonly overridden: Page<RunRow>;
-  /** Null for a reader who may not read the administration. */
-  readonly changes: Page<DecisionType> | null;
+  /** Entries by heading. None for a reader who may not read the administration. */
+  readonly administration: Readonly<Record<string, Page<DecisionType>>>;
 }
 
 async function remainder({ nodes, pageInfo, totalCount }: Page<unknown>): Promise<Markup | false> {
@@ -26,7 +26,7 @@ async function remainder({ nodes, pageInfo, totalCount }: Page<unknown>): Promis
 }
 
 export async function reportPage(contents: ReportContents): Promise<string> {
-  const { period, members, overridden, changes } = contents;
+  const { period, members, overridden } = contents;
   const local = (time: number | string): Markup => {
     const instant = new Date(time);
     const shown = inZone(instant.getTime(), period.timeZone).toString().slice(0, 16).replace('T', ' ');
@@ -42,11 +42,14 @@ export async function reportPage(contents: ReportContents): Promise<string> {
       `${words(review.reason!)}: ${review.notes}`,
     ];
   });
-  const changeRows = changes?.nodes.map(({ time, actorName, actorId, text, before, after }) => [
-    markup`${local(time)}<br>${actorName ?? actorId}`,
-    text,
-    differences(before, after),
-  ]);
+  const administration = Object.entries(contents.administration).map(async ([heading, entries]) => {
+    const rows = entries.nodes.map(({ time, actorName, actorId, text, before, after }) => [
+      markup`${local(time)}<br>${actorName ?? actorId}`,
+      text,
+      differences(before, after),
+    ]);
+    return [listing(heading, ['When and who', 'What', 'Values'], rows), await remainder(entries)];
+  });
   const { from, to, ...conditions } = period.filter;
   const body = markup`<div class="columns">${terms({
     From: local(period.span.from),
@@ -61,7 +64,7 @@ export async function reportPage(contents: ReportContents): Promise<string> {
 ${await runSections(contents.dashboard)}
 ${await efficacySections(contents.efficacy)}
 ${listing('Overridden runs', ['When and who', 'Run', "The AI's", 'Final', 'Why'], overrides)}${await remainder(overridden)}
-${changes && [listing('Exports and changes to the workspace', ['When and who', 'What', 'Values'], changeRows!), await remainder(changes)]}
+${await Promise.all(administration)}
 <p class="soft">A run belongs to the period in which it started, with the reviews that it had when this page was made. This page is not signed: for evidence that others can check, export the period as a bundle.</p>
 </body></html>
 `;

@@ -1,0 +1,23 @@
+import type { MigrationInterface, QueryRunner } from 'typeorm';
+
+// Unlogged: a row lasts only while someone watches its run, and is no part of the record.
+const TABLE = `
+  create unlogged table live_screens (
+    run_id uuid primary key,
+    watched_until timestamptz not null,
+    hash text,
+    taken_at timestamptz,
+    width integer,
+    height integer,
+    jpeg bytea
+  );`;
+
+export class CreateLiveScreens1798975800000 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query(TABLE);
+  }
+
+  down(): Promise<void> {
+    return Promise.reject(new Error('Migrations only go forward.'));
+  }
+}

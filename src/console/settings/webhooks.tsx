@@ -1,0 +1,161 @@
+import { Button, Checkbox, TextInput } from '@mantine/core';
+import { Webhook } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import {
+  DeliveriesDocument,
+  WebhookCreateDocument,
+  WebhookRedeliverDocument,
+  WebhookRemoveDocument,
+  WebhookRotateSecretDocument,
+  WebhooksDocument,
+  type WebhooksQuery,
+  type WebhookTopic,
+} from '../api/generated.js';
+import { mutate } from '../api/graphql.js';
+import { usePages } from '../api/hooks.js';
+import { runLink, suiteLink } from '../runs/links.js';
+import { plural, words } from '../ui/format.js';
+import { DeedButton, type Fields } from '../ui/forms.js';
+import { Card, Time } from '../ui/page.js';
+import { Pill, Status } from '../ui/pills.js';
+import { Empty } from '../ui/states.js';
+import { Named, PagedTable } from '../ui/table.js';
+import { AdminButton, Removal, ShownOnce, useIsAdmin } from './parts.js';
+
+type Hook = WebhooksQuery['webhooks']['nodes'][number];
+
+const TOPICS: WebhookTopic[] = ['RUN_FINISHED', 'SUITE_FINISHED', 'REVIEW_NEEDED', 'OPERATOR_NEEDED', 'RUN_REVIEWED'];
+
+function Deliveries({ hook }: { hook: Hook }): ReactNode {
+  const pages = usePages(DeliveriesDocument, { webhookId: hook.id }, ({ webhookDeliveries }) => webhookDeliveries, {
+    everyMs: 5_000,
+  });
+  const maySend = useIsAdmin() && !hook.removedAt;
+  return (
+    <Card flush title={`Deliveries to ${hook.name ?? hook.origin}`}>
+      <PagedTable
+        label="Table of deliveries"
+        pages={pages}
+        empty={<div className="card-body muted">Nothing has been sent yet. Run a test to see a message here.</div>}
+        columns={[
+          {
+            head: 'Message',
+            cell: ({ topic, runId, suiteId, createdAt }) => (
+              <Named
+                name={words(topic)}
+                about={<Time at={createdAt} />}
+                href={runId ? runLink(runId) : suiteLink(suiteId!)}
+              />
+            ),
+          },
+          { head: 'State', cell: ({ state }) => <Status of={state} /> },
+          {
+            head: 'Attempts',
+            cell: ({ attempts }) => (
+              <>
+                {plural(attempts.length, 'attempt')}
+                <div className="muted small">{attempts.at(-1)?.problem}</div>
+              </>
+            ),
+          },
+          maySend && {
+            cell: ({ id }) => (
+              <DeedButton size="compact-xs" deed={() => mutate(WebhookRedeliverDocument, { id })}>
+                Send again
+              </DeedButton>
+            ),
+          },
+        ]}
+      />
+    </Card>
+  );
+}
+
+export function Webhooks(): ReactNode {
+  const [secret, setSecret] = useState('');
+  const [opened, open] = useState<Hook | null>(null);
+  const shown = (
+    <ShownOnce secret={secret} what="the signing secret">
+      The receiver checks each message with it, as Standard Webhooks describes.
+    </ShownOnce>
+  );
+  async function create(fields: Fields): Promise<void> {
+    const input = {
+      url: fields.text('url'),
+      name: fields.optional('name'),
+      topics: fields.all<WebhookTopic>('topics'),
+      idempotencyKey: fields.idempotencyKey,
+    };
+    setSecret((await mutate(WebhookCreateDocument, { input })).secret);
+  }
+  const add = (
+    <AdminButton label="Add a webhook" title="Webhook" verb="Add" send={create} result={shown}>
+      <TextInput
+        name="url"
+        type="url"
+        label="Address"
+        placeholder="https://hooks.example.com/testimony"
+        required
+        data-autofocus
+      />
+      <TextInput name="name" label="What it is for" />
+      {TOPICS.map((topic) => (
+        <Checkbox key={topic} name="topics" value={topic} label={words(topic)} defaultChecked />
+      ))}
+    </AdminButton>
+  );
+  const buttons = ({ id, name, origin }: Hook): ReactNode => (
+    <>
+      <AdminButton
+        label="New secret"
+        look="row"
+        title="Make a new signing secret?"
+        about="The old one signs beside it for a day."
+        verb="Make secret"
+        result={shown}
+        send={async () => setSecret((await mutate(WebhookRotateSecretDocument, { id })).secret)}
+      />
+      <Removal
+        verb="Remove"
+        what={name ?? origin}
+        about="Nothing more is sent to it. Its history stays."
+        send={() => mutate(WebhookRemoveDocument, { id })}
+      />
+    </>
+  );
+  return (
+    <>
+      <Card
+        flush
+        title="Webhooks"
+        about="Signed messages to other systems, tried again until they arrive."
+        actions={add}
+      >
+        <PagedTable
+          label="Table of webhooks"
+          pages={usePages(WebhooksDocument, {}, ({ webhooks }) => webhooks)}
+          empty={
+            <Empty icon={Webhook} title="No webhooks yet">
+              Add one to hear when a run ends, needs a review or asks a question.
+            </Empty>
+          }
+          columns={[
+            { head: 'Webhook', cell: ({ name, origin }) => <Named name={name ?? origin} about={name && origin} /> },
+            { head: 'Hears of', wide: true, cell: ({ topics }) => topics.map(words).join(', ') },
+            {
+              cell: (hook) => (
+                <>
+                  <Button variant="subtle" size="compact-xs" c="var(--accent)" onClick={() => open(hook)}>
+                    Deliveries
+                  </Button>
+                  {hook.removedAt ? <Pill>Removed</Pill> : buttons(hook)}
+                </>
+              ),
+            },
+          ]}
+        />
+      </Card>
+      {opened && <Deliveries key={opened.id} hook={opened} />}
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import type { TestCase } from '../../domain/cases/test-case.js';
+import { excerpt, type SourceWarning } from './block.js';
+import { passwordsInCase } from './passwords.js';
+
+const PASSWORD =
+  'This seems to hold a password, which would be stored with the case. ' +
+  'Make it a secret (--make-secrets, or `testimony secret set NAME`), and write {{secret:NAME}} in its place.';
+
+/** What needs a look in a source's cases, however they were read. A repeated id is taken from its later cases. */
+export function reviewCases(found: readonly { testCase: TestCase; place: string }[]): SourceWarning[] {
+  const warnings: SourceWarning[] = [];
+  const ids = new Set<string>();
+  const passwordPlaces = new Set<string>();
+  for (const { testCase, place } of found) {
+    const { externalId, steps, title } = testCase;
+    if (steps.length === 0) warnings.push({ place, message: `The case ${excerpt(title)} has no steps.` });
+    for (const password of passwordsInCase(testCase, place)) {
+      if (!passwordPlaces.has(password.place)) warnings.push({ place: password.place, message: PASSWORD });
+      passwordPlaces.add(password.place);
+    }
+    if (externalId === null) continue;
+    if (ids.has(externalId)) {
+      const message = `An earlier case has the id ${excerpt(externalId)}, so this one is kept without it.`;
+      warnings.push({ place, message });
+      testCase.externalId = null;
+    }
+    ids.add(externalId);
+  }
+  return warnings;
+}
