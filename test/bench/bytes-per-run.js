@@ -19,7 +19,7 @@ const record = await openRecord(new Config({ TESTIMONY_DATA: env.TESTIMONY_DATA 
 
 async function runExamples() {
   const app = await startExpensesApp({ port: 0 });
-  const command = ['dist/src/cli/main.js', 'run', 'examples/tests', '--base-url', app.url];
+  const command = ['dist/bin/testimony.js', 'run', 'examples/tests', '--base-url', app.url];
   const options = {
     env: { ...env, DATABASE_URL: '', EVENTSTORE_URL: '', AZURE_BLOB_URL: '' },
     stdio: ['ignore', 2, 2],

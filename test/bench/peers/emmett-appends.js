@@ -2,10 +2,10 @@
 import { getPostgreSQLEventStore } from '@event-driven-io/emmett-postgresql';
 import pg from 'pg';
 import { appendLoad } from '../support/append-load.js';
+import { connectionStringOf } from '../support/peer-process.js';
 
 const { connection, poolSize } = JSON.parse(process.argv[2]);
-const { user, password = '', host, port, database } = connection;
-const connectionString = `postgresql://${user}:${password}@${encodeURIComponent(host)}:${port}/${database}`;
+const connectionString = connectionStringOf(connection);
 
 async function connectionOptions() {
   if (poolSize) return { pool: new pg.Pool({ connectionString, max: poolSize, idleTimeoutMillis: 0 }) };

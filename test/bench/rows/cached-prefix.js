@@ -3,11 +3,9 @@ import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { startProvider } from '../../stand-ins/provider-for-node.js';
-
-const CLI = fileURLToPath(new URL('../../../dist/src/cli/main.js', import.meta.url));
+import { CLI } from '../support/served.js';
 const STEPS = 10;
 const ACTIONS_PER_STEP = 5;
 const PAGE = `<!doctype html><h1 id="out">0</h1><script>onclick = () => out.textContent++</script>`;

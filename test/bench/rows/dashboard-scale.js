@@ -7,7 +7,7 @@ import { served } from '../support/served.js';
 const ROUNDS = 21;
 
 async function filledWith(runs, deployment) {
-  const ask = await served(deployment);
+  const { ask } = await served(deployment);
   await appendRuns(deployment.record.log, (await ask('{ viewer { workspace { id } } }')).viewer.workspace.id, runs);
   const caughtUp = () =>
     ask(

@@ -3,13 +3,11 @@ import { hash, randomBytes } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { openPromise } from 'yauzl';
 import { verify } from '../../../dist/src/index.js';
 import { recordLongRun } from '../../evidence/long-run.js';
-
-const CLI = fileURLToPath(new URL('../../../dist/src/cli/main.js', import.meta.url));
+import { CLI } from '../support/served.js';
 
 /** The least that any verifier must do: unzip every file, hash each byte once, and parse each event's line. */
 async function readOnce(path) {

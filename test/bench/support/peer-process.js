@@ -5,6 +5,7 @@ import { once } from 'node:events';
 export async function startPeer(script, settings, defer) {
   const child = fork(new URL(`../peers/${script}`, import.meta.url), [JSON.stringify(settings)], {
     execArgv: [],
+    env: { ...process.env, NODE_ENV: 'production' },
     stdio: ['ignore', 2, 2, 'ipc'],
   });
   const exited = once(child, 'exit');
@@ -21,4 +22,8 @@ export async function startPeer(script, settings, defer) {
     child.send(request);
     return reply();
   };
+}
+
+export function connectionStringOf({ user, password = '', host, port, database }) {
+  return `postgresql://${user}:${password}@${encodeURIComponent(host)}:${port}/${database}`;
 }
