@@ -1,5 +1,7 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { unzip } from '../evidence/harness.js';
 import { CANARY, CANARY_PARTS } from '../secrets/ocr.js';
 import { servePages } from '../support/deployment.js';
 import { doing, mutate, usePipeline } from './harness.js';
@@ -96,12 +98,18 @@ describe('a re-run', () => {
     expect(await run(swapped, GIVES_UP)).toMatchObject({ status: 'PASSED', did: ['Save'], asked: [] });
   });
 
-  it('tolerates a clock, but has the judge look afresh', async () => {
+  it("tolerates a clock, has the judge look afresh, and can be exported with neither run's frames", async () => {
     const run = newCase([{ ...STEP, expected: 'All is well' }]);
     const withClock = (time) => `${USUAL}<p style="left: 1100px; top: 700px">${time}</p>`;
     await run(withClock('10:15'), { ...SAVES, judge: () => ({ finding: 'met' }) });
     const again = await run(withClock('11:48'), { judge: () => ({ finding: 'notMet' }) });
     expect(again).toMatchObject({ status: 'FAILED', did: ['Save'], asked: ['judge'] });
+
+    // The comparison names the first run's frame too.
+    const bundle = join(world.deployment.folder, 'bare.zip');
+    await world.deployment.cli(['export', again.id, '--out', bundle, '--withhold-frames', 'all']);
+    const blobs = [...(await unzip(await readFile(bundle)))].filter(([name]) => name.startsWith('blobs/'));
+    expect(blobs.map(([, content]) => content.toString('latin1', 0, 1))).toEqual(['{']);
   });
 
   it('takes nothing from a run that was overridden to a fail', async () => {

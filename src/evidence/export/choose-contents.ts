@@ -25,9 +25,10 @@ function refuse(message: string): Refusal {
   return new Refusal('INVALID_INPUT', message);
 }
 
-function frameIn(event: DisclosedEvent): string | undefined {
-  const data = event.envelope.blobs.length > 0 ? opened(event)!.data : {};
-  return 'frame' in data ? (data.frame as { blob: string } | null)?.blob : undefined;
+/** A comparison names two: the screen, and the recorded one that it was held against. */
+function framesIn(event: DisclosedEvent): readonly string[] {
+  const { blobs } = event.envelope;
+  return blobs.length > 0 && 'frame' in opened(event)!.data ? blobs : [];
 }
 
 /** As JSON writes it, as JSON within JSON does (a model's tool call), and as an address does. */
@@ -80,13 +81,13 @@ class Choice {
   async consider(event: DisclosedEvent): Promise<void> {
     const { entries = [], frames = [], texts = [] } = this.wanted;
     const { seq, blobs } = event.envelope;
-    const frame = frameIn(event);
+    const shown = framesIn(event);
     if (this.holdsText(event.payload!) || entries.includes(seq)) this.withhold(event);
     if (frames === 'all' || frames.includes(seq)) {
-      if (frame) this.blobs.add(frame);
-      else if (frames !== 'all') throw refuse(`Entry ${seq} has no frame to withhold.`);
+      if (frames !== 'all' && shown.length === 0) throw refuse(`Entry ${seq} has no frame to withhold.`);
+      for (const frame of shown) this.blobs.add(frame);
     }
-    for (const blob of frame || texts.length === 0 ? [] : blobs) {
+    for (const blob of shown.length > 0 || texts.length === 0 ? [] : blobs) {
       if (this.holdsText(String((await this.source.blob(blob)) ?? ''))) this.blobs.add(blob);
     }
   }
