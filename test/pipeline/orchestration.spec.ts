@@ -183,12 +183,13 @@ describe('the pipeline', () => {
     expect(priced).toMatchObject({ warnings: [], costUsd: Big(priced.tokens).div(1e6).toFixed() });
   });
 
-  it("takes each layer from the run, else from the workspace, and gives the models the workspace's knowledge", async () => {
+  it("takes each layer from the run, else from the workspace, and gives the models the workspace's knowledge, less its secrets", async () => {
     const [main, small] = [await world.connect('anthropic', { act: doing([SAVE]) }), await world.connect('openai', {})];
     await mutate(world.admin, 'pipelineSet', 'PipelineInput', { execution: main.named });
-    for (const text of ['Old lore.', 'Save is at the top left.']) {
+    for (const text of ['Old lore.', 'Save is at the top left. Sign in with Later-secret-7.']) {
       await world.admin.ask('mutation ($text: String!) { knowledgeSave(text: $text) { __typename } }', { text });
     }
+    await mutate(world.admin, 'secretSet', 'SecretInput', { name: 'later', value: 'Later-secret-7' });
     const id = await world.admin.start([SAVE_STEP], {
       baseUrl: world.app.url,
       fresh: true,
@@ -200,7 +201,8 @@ describe('the pipeline', () => {
       ['act', 'act'],
       ['gate'],
     ]);
-    expect(main.requests[0].raw.toString()).toContain('Save is at the top left.');
+    expect(main.requests[0].raw.toString()).toContain('Save is at the top left. Sign in with {{secret:later}}.');
+    await world.admin.ask('mutation { secretDelete(name: "later") { __typename } }');
     const direct = await world.admin.start([SAVE_STEP], { baseUrl: world.app.url, model: 'none' });
     expect((await world.admin.ended(direct)).failure.subType).toBe('notUnderstood');
   });

@@ -64,7 +64,7 @@ export class RunSetups {
     const settings = await this.connections.settingsOf(caller.workspace);
     const limits = lowerLimits(settings.limits, givenLimits(input.limits));
     if (sweep && reachesUsd(limits.maxRunCostUsd, sweep.allowanceUsd)) limits.maxRunCostUsd = sweep.allowanceUsd;
-    // A case or an environment may be older than a secret whose value it holds.
+    // A case, an environment or the knowledge may be older than a secret whose value it holds.
     const scrub = await this.scrubber.forWording(caller.workspace);
     const surroundings = await this.surroundings(caller, input, scrub);
     const rules = scrub(input.rules);
@@ -107,7 +107,7 @@ export class RunSetups {
       changes: scrub(input.changes),
       attended: input.attended ?? caller.kind === 'PERSON',
       limits,
-      pipeline,
+      pipeline: pipeline && { ...pipeline, guidance: scrub(pipeline.guidance) },
       ...(pipeline && !sweep && !input.fresh && (await runsWithRecordings(this.platform, caller.workspace, work.case))),
     };
   }
