@@ -6,7 +6,7 @@ import { replay, verify } from '../../src/index.js';
 import { eventually } from '../support/eventually.js';
 import { aged, evidenceDeployment, REFUSAL, unzip } from './harness.js';
 
-const SWEPT = '... on Sweep { runs removed shared pending }';
+const SWEPT = '... on ErasedBlobs { runs removed shared pending }';
 let site, template;
 
 const cli = async (...args) =>

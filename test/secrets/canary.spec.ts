@@ -160,6 +160,21 @@ describe("a secret's value", () => {
     }
   });
 
+  it('in the reason for a hold or an erasure becomes its placeholder, and in a change is refused', async () => {
+    const { id: runId } = await run(['Reload']);
+    const reason = `It shows ${CANARY}`;
+    const hold = await mutate('legalHoldPlace', 'LegalHoldPlaceInput', { reason }, '... on LegalHold { id reason }');
+    await mutate('legalHoldRelease', 'LegalHoldReleaseInput', { id: hold.id, reason });
+    await mutate('runErase', 'RunEraseInput', { runId, reason });
+    const { erasure } = await admin.run(runId, 'erasure { reason }');
+    expect([hold.reason, erasure.reason]).toEqual(Array(2).fill('It shows {{secret:password}}'));
+    for (const refused of [
+      await mutate('changeDefine', 'ChangeDefineInput', { reference: 'CHG1', build: CANARY }),
+      await mutate('changeLink', 'ChangeLinkInput', { runId, reference: CANARY }),
+    ])
+      expect(refused.message).toMatch(/The change holds the value/);
+  });
+
   it('in an uploaded file is refused', async () => {
     const headers = { authorization: `Bearer ${admin.token}` };
     const upload = (body) => fetch(`${server.url}/files`, { method: 'POST', headers, body });

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { LegalHold } from '../../domain/retention/retention.js';
-import type { Sweep } from '../../features/retention/eraser.js';
+import type { ErasedBlobs } from '../../features/retention/eraser.js';
 import { OR_REFUSAL, withApi } from '../client/api.js';
 import { wholeNumber } from '../shell/options.js';
 import { plural, print } from '../shell/output.js';
 
-const SWEPT = `... on Sweep { runs removed shared pending } ${OR_REFUSAL}`;
+const SWEPT = `... on ErasedBlobs { runs removed shared pending } ${OR_REFUSAL}`;
 const HOLD = 'id runId reason placedAt releasedAt';
 const HELD = `... on LegalHold { ${HOLD} } ${OR_REFUSAL}`;
 const OPERATIONS = {
@@ -30,7 +30,7 @@ function carryOut<Result extends object>(
   });
 }
 
-function describeSweep({ runs, removed, shared, pending }: Sweep): string {
+function describeErasedBlobs({ runs, removed, shared, pending }: ErasedBlobs): string {
   return [
     `Erased ${plural(runs, 'run')}, and removed ${plural(removed, 'blob')}.`,
     shared > 0 && `Kept for other runs or cases that name them: ${shared}.`,
@@ -58,7 +58,7 @@ export function addErase(program: Command): void {
     .argument('<run>')
     .requiredOption('--reason <text>', 'why')
     .action((runId: string, options: object, command: Command) =>
-      carryOut(command, OPERATIONS.erase, { runId, ...options }, describeSweep),
+      carryOut(command, OPERATIONS.erase, { runId, ...options }, describeErasedBlobs),
     );
 }
 
@@ -79,7 +79,7 @@ export function addRetention(program: Command): void {
   retention
     .command('apply')
     .description('erase now what has outlived the period, as a server does each minute')
-    .action((_options: object, command: Command) => carryOut(command, OPERATIONS.apply, {}, describeSweep));
+    .action((_options: object, command: Command) => carryOut(command, OPERATIONS.apply, {}, describeErasedBlobs));
 }
 
 export function addHold(program: Command): void {

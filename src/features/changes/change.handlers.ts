@@ -35,6 +35,7 @@ class DefineChangeHandler {
 
   async execute({ caller: { workspace, memberId }, input }: DefineChange): Promise<void> {
     const { reference, caseIds, build, environment } = input;
+    await this.scrubber.refuseIn(workspace, 'The change', [reference, build ?? '', environment ?? '']);
     const title = (await this.scrubber.forWorkspace(workspace))(input.title);
     const cases = caseIds === undefined ? undefined : await this.casesOf(workspace, caseIds ?? []);
     const given = Object.entries({ title, cases, build, environment }).filter(([, value]) => value !== undefined);
@@ -63,9 +64,15 @@ export class LinkChange extends Command<RunSummary> {
 }
 
 @CommandHandler(LinkChange)
-class LinkChangeHandler extends UsesPlatform {
-  execute({ caller, input: { runId, reference } }: LinkChange): Promise<RunSummary> {
+class LinkChangeHandler {
+  constructor(
+    private readonly platform: Platform,
+    private readonly scrubber: Scrubber,
+  ) {}
+
+  async execute({ caller, input: { runId, reference } }: LinkChange): Promise<RunSummary> {
     const { streams } = this.platform;
+    await this.scrubber.refuseIn(caller.workspace, 'The change', [reference]);
     return changeRun(streams, runSummary, caller, runId, async (run) => {
       const events = link(run, reference);
       await announceRun(streams, caller, run.id, [reference]);

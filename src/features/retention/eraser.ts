@@ -26,7 +26,7 @@ import { Platform } from '../platform/platform.js';
 import { reportFault } from '../platform/report-fault.js';
 
 /** What became of the blobs of the runs that were erased. */
-export interface Sweep {
+export interface ErasedBlobs {
   runs: number;
   removed: number;
   shared: number;
@@ -71,7 +71,7 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
     actor: string,
     runId: string,
     decide: (run: RunSummary, rules: Retention) => Intervention[],
-  ): Promise<Sweep> {
+  ): Promise<ErasedBlobs> {
     const sweep = { runs: 0, removed: 0, shared: 0, pending: 0 };
     await this.eraseRun(workspace, actor, checkedId('run', runId), decide, sweep);
     return this.settle(workspace, sweep);
@@ -92,7 +92,7 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
     await this.settle(workspace, { runs: 0, removed: 0, shared: 0, pending: 0 });
   }
 
-  async applyPeriod(workspace: string): Promise<Sweep> {
+  async applyPeriod(workspace: string): Promise<ErasedBlobs> {
     const sweep = { runs: 0, removed: 0, shared: 0, pending: 0 };
     const rules = await this.platform.streams.state(retention, retentionStream(workspace));
     if (rules.days !== null) {
@@ -117,7 +117,7 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
     actor: string,
     runId: string,
     decide: (run: RunSummary, rules: Retention) => Intervention[],
-    sweep: Sweep,
+    sweep: ErasedBlobs,
   ): Promise<void> {
     const { streams } = this.platform;
     const ref = runStream(workspace, runId);
@@ -145,7 +145,7 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
     return shared.size;
   }
 
-  private settle(workspace: string, sweep: Sweep): Promise<Sweep> {
+  private settle(workspace: string, sweep: ErasedBlobs): Promise<ErasedBlobs> {
     const { blobs, projector } = this.platform;
     return this.turns.take(async () => {
       const aside = await blobs.listSetAside(workspace);

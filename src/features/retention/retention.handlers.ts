@@ -9,7 +9,7 @@ import {
   retentionStream,
 } from '../../domain/retention/retention.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
-import { Eraser, type Sweep } from './eraser.js';
+import { Eraser, type ErasedBlobs } from './eraser.js';
 import type { RunEraseInput } from './retention.types.js';
 
 export class GetRetention extends Query<Retention> {
@@ -45,7 +45,7 @@ class ChangeRetentionHandler extends UsesPlatform {
   }
 }
 
-export class EraseRun extends Command<Sweep> {
+export class EraseRun extends Command<ErasedBlobs> {
   constructor(
     readonly caller: Principal,
     readonly input: RunEraseInput,
@@ -58,14 +58,14 @@ export class EraseRun extends Command<Sweep> {
 class EraseRunHandler {
   constructor(private readonly eraser: Eraser) {}
 
-  execute({ caller, input: { runId, reason } }: EraseRun): Promise<Sweep> {
+  execute({ caller, input: { runId, reason } }: EraseRun): Promise<ErasedBlobs> {
     return this.eraser.erase(caller.workspace, caller.memberId, runId, (run, rules) =>
       erase(run, rules, { cause: 'REQUEST', reason }),
     );
   }
 }
 
-export class ApplyRetention extends Command<Sweep> {
+export class ApplyRetention extends Command<ErasedBlobs> {
   constructor(readonly workspace: string) {
     super();
   }
@@ -75,7 +75,7 @@ export class ApplyRetention extends Command<Sweep> {
 class ApplyRetentionHandler {
   constructor(private readonly eraser: Eraser) {}
 
-  execute({ workspace }: ApplyRetention): Promise<Sweep> {
+  execute({ workspace }: ApplyRetention): Promise<ErasedBlobs> {
     return this.eraser.applyPeriod(workspace);
   }
 }

@@ -1,3 +1,4 @@
+import { Inject } from '@nestjs/common';
 import { Args, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import type { Principal } from '../../domain/access/principal.js';
 import { placeHold, releaseHold, setPeriod } from '../../domain/retention/retention.js';
@@ -9,6 +10,7 @@ import { Caller } from '../api/request-context.js';
 import { newId } from '../platform/ids.js';
 import { GetRun } from '../runs/run.queries.js';
 import { RunType } from '../runs/run.types.js';
+import { Scrubber } from '../secrets/scrubber.js';
 import { ApplyRetention, ChangeRetention, EraseRun, GetRetention } from './retention.handlers.js';
 import {
   ErasureType,
@@ -18,16 +20,18 @@ import {
   RetentionSetInput,
   RetentionType,
   RunEraseInput,
-  SweepType,
+  ErasedBlobsType,
 } from './retention.types.js';
 
 const LegalHoldConnection = connectionOf('LegalHold', LegalHoldType);
 const LegalHoldResult = orRefusal('LegalHold', LegalHoldType);
 const RetentionResult = orRefusal('Retention', RetentionType);
-const SweepResult = orRefusal('Sweep', SweepType);
+const ErasedBlobsResult = orRefusal('ErasedBlobs', ErasedBlobsType);
 
 @Resolver(() => RunType)
 export class RetentionResolver extends UsesBuses {
+  @Inject() private readonly scrubber!: Scrubber;
+
   @ResolveField(() => ErasureType, {
     nullable: true,
     description: 'Set once its frames and raw model replies are erased.',
@@ -56,20 +60,23 @@ export class RetentionResolver extends UsesBuses {
     return this.commands.execute(new ChangeRetention(caller, (rules) => setPeriod(rules, days ?? null)));
   }
 
-  @Mutation(() => SweepResult, {
+  @Mutation(() => ErasedBlobsResult, {
     description: 'Erases now what has outlived the period, and removes blobs that were pending.',
   })
   @Needs('manage the workspace')
-  retentionApply(@Caller() { workspace }: Principal): Promise<SweepType> {
+  retentionApply(@Caller() { workspace }: Principal): Promise<ErasedBlobsType> {
     return this.commands.execute(new ApplyRetention(workspace));
   }
 
-  @Mutation(() => SweepResult, {
+  @Mutation(() => ErasedBlobsResult, {
     description: "Erases a run's frames and raw model replies for good, and records that in the run.",
   })
   @Needs('manage the workspace')
-  runErase(@Caller() caller: Principal, @Args('input') input: RunEraseInput): Promise<SweepType> {
-    return this.commands.execute(new EraseRun(caller, input));
+  async runErase(
+    @Caller() caller: Principal,
+    @Args('input') { runId, reason }: RunEraseInput,
+  ): Promise<ErasedBlobsType> {
+    return this.commands.execute(new EraseRun(caller, { runId, reason: await this.scrubbed(caller, reason) }));
   }
 
   @Mutation(() => LegalHoldResult, { description: 'Bars the erasure of a run, or of every run, until it is released.' })
@@ -78,8 +85,9 @@ export class RetentionResolver extends UsesBuses {
     const id = newId(caller, 'legal hold', input.idempotencyKey);
     const runId =
       input.runId == null ? null : (await this.queries.execute(new GetRun(caller.workspace, input.runId))).id;
+    const reason = await this.scrubbed(caller, input.reason);
     const { holds } = await this.commands.execute(
-      new ChangeRetention(caller, (rules) => placeHold(rules, id, runId, input.reason)),
+      new ChangeRetention(caller, (rules) => placeHold(rules, id, runId, reason)),
     );
     return holds.find((hold) => hold.id === id)!;
   }
@@ -90,11 +98,16 @@ export class RetentionResolver extends UsesBuses {
   @Needs('manage the workspace')
   async legalHoldRelease(
     @Caller() caller: Principal,
-    @Args('input') { id, reason }: LegalHoldReleaseInput,
+    @Args('input') { id, reason: given }: LegalHoldReleaseInput,
   ): Promise<LegalHoldType> {
+    const reason = await this.scrubbed(caller, given);
     const { holds } = await this.commands.execute(
       new ChangeRetention(caller, (rules) => releaseHold(rules, id, reason)),
     );
     return holds.find((hold) => hold.id === id)!;
+  }
+
+  private async scrubbed({ workspace }: Principal, reason: string): Promise<string> {
+    return (await this.scrubber.forWorkspace(workspace))(reason);
   }
 }

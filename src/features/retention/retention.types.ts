@@ -17,8 +17,8 @@ export class ErasureType {
   @Has(() => DateTime, 'When.') time!: string;
 }
 
-@ObjectType('Sweep', { description: 'What erasing did in the blob store.' })
-export class SweepType {
+@ObjectType('ErasedBlobs', { description: 'What erasing did in the blob store.' })
+export class ErasedBlobsType {
   @Has(() => Int, 'How many runs were erased just now.') runs!: number;
   @Has(() => Int, 'How many blobs were removed.') removed!: number;
   @Has(() => Int, 'How many stay, because another run or a case names them too.') shared!: number;
