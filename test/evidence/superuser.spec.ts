@@ -179,3 +179,17 @@ describe('once the record is whole again', () => {
     expect((await site.cli(['verify', '--store'])).code).toBe(0);
   });
 });
+
+// Last, as the server's read models stay ahead of the record until it is started again.
+it('a run that opens after the newest events were deleted is said to be recorded, and the record damaged', async () => {
+  const server = await site.serve();
+  const open = () => site.mutate('reportOpen', { agent: 'Bot', title: 'A task' }, '... on Run { id }', server.admin);
+  const lost = await open();
+  await sql('delete from events where position >= (select position from events where stream = $1 and seq = 1)', [
+    `run-${lost.id}`,
+  ]);
+  expect(await open()).toEqual({
+    code: 'RECORD_DAMAGED',
+    message: expect.stringContaining('is recorded, but missing from the read model'),
+  });
+});

@@ -26,13 +26,20 @@ export class GetRun extends Query<RunRow> {
 @QueryHandler(GetRun)
 class GetRunHandler extends UsesPlatform {
   async execute({ workspace, id }: GetRun): Promise<RunRow> {
-    const db = await this.platform.projector.read(runsProjection);
+    const { projector, log } = this.platform;
     const runId = checkedId('run', id);
-    const row = await db.findOneBy(RunRow, { workspace, id: runId });
+    const find = async (): Promise<RunRow | null> =>
+      (await projector.read(runsProjection)).findOneBy(RunRow, { workspace, id: runId });
+    const row = await find();
     if (row) return row;
     // A run whose first event is damaged has no row. Reading its stream says so.
-    await this.platform.log.read(runStream(workspace, runId), { limit: 1 });
-    throw notFound('run', id);
+    if ((await log.read(runStream(workspace, runId), { limit: 1 })).length === 0) throw notFound('run', id);
+    const justStarted = await find();
+    if (justStarted) return justStarted;
+    throw new Refusal(
+      'RECORD_DAMAGED',
+      `The run ${runId} is recorded, but missing from the read model, as happens once events have been removed. Run "testimony verify --store", then "testimony projections rebuild", and restart the server.`,
+    );
   }
 }
 

@@ -73,6 +73,12 @@ describe('the event log', () => {
     await expect(log.append(ref, 'bo', notes(1))).rejects.toThrow(RevisionConflict);
   });
 
+  it('refuses a writer whose stream has lost its end, which no retry could mend', async () => {
+    const last = (await log.append(newStream(), 'ann', notes(2))).at(-1);
+    await tamper(record, 'delete from events where stream = $1 and seq = 2', [last.stream]);
+    await expect(log.append(last, 'ann', notes(1))).rejects.toThrow(/event 2 .* was recorded, and is gone/);
+  });
+
   it.each([{ blobs: ['0'.repeat(64)] }, { time: 'yesterday' }, { actor: '\ud800' }, { type: '' }])(
     'stores nothing of an append with %j',
     async (flaw) => {

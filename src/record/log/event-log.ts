@@ -3,7 +3,7 @@ import { Refusal } from '../../domain/common/refusal.js';
 import { emptyHead, type DomainEvent, type Recorded, type StreamHead, type StreamRef } from '../../domain/log/event.js';
 import type { BlobStore } from '../blobs/blob-store.js';
 import type { Keyring } from '../keys/keyring.js';
-import { START, type Append, type EventStore, type Position } from '../store/event-store.js';
+import { RevisionConflict, START, type Append, type EventStore, type Position } from '../store/event-store.js';
 import { patiently } from '../store/patiently.js';
 import { APPENDS } from './append-channel.js';
 import { follows, type StoredEvent } from './envelope.js';
@@ -63,7 +63,12 @@ export class EventLog {
     const { rows, recorded, spills } = writeEvents<Event>(head, actor, events, this.keyring, payloadBytes);
     for (const event of recorded) if (event.blobs.length > 0) await this.requireBlobs(event);
     for (const spill of spills) await this.blobs.put(head.workspace, Buffer.from(spill));
-    this.see(await patiently(() => this.store.append(rows as unknown as Append)));
+    try {
+      this.see(await patiently(() => this.store.append(rows as unknown as Append)));
+    } catch (error) {
+      if (error instanceof RevisionConflict) await this.requireStill(head);
+      throw error;
+    }
     if (APPENDS.hasSubscribers) APPENDS.publish({ events: recorded, durationMs: performance.now() - began });
     return recorded;
   }
@@ -142,6 +147,12 @@ export class EventLog {
   private see(position: Position): Position {
     if (position > this.seen) this.seen = position;
     return position;
+  }
+
+  /** A writer that has seen more than the store now holds could never catch up, and would try for ever. */
+  private async requireStill(head: StreamHead): Promise<void> {
+    if (head.seq > 0 && (await patiently(() => this.store.read(head, head.seq - 1, 1))).length === 0)
+      throw damaged(head, head.seq, 'was recorded, and is gone');
   }
 
   private async requireBlobs({ workspace, type, blobs }: Recorded): Promise<void> {
