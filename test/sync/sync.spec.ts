@@ -138,8 +138,10 @@ describe('the example', () => {
     const before = await filesIn(TESTS);
     const synced = await cli('sync', 'example', '--no-run', '--json');
     expect([actionsOf(synced), await filesIn(TESTS)]).toEqual([{ ...COVERED, 'route-pettycash': 'review' }, before]);
-    const gated = await cli('sync', 'example', '--change', 'CHG1', '--json');
+    await deployment.write('junit.xml', 'The passes of an earlier sync');
+    const gated = await cli('sync', 'example', '--change', 'CHG1', '--junit', 'junit.xml', '--json');
     expect([gated.code, gated.json.error.message]).toEqual([2, expect.stringContaining('Nothing was run')]);
+    await expect(read('junit.xml')).rejects.toThrow('ENOENT');
     await cli('sync', 'example', '--no-run', '--accept', 'route-pettycash');
     expect(await filesIn(TESTS)).toEqual({ ...before, 'route-pettycash.json': undefined, 'mine.json': OWN });
   });

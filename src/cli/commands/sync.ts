@@ -24,6 +24,7 @@ export function addSync(program: Command): void {
     .option('--accept <test>', 'apply the fix that is proposed for a test; may be repeated', repeated);
   withRunOptions(command).action(async (path: string, given: Options) => {
     const { preview, readSubjects, sync } = await import('../sync/sync.js');
+    const { clearReports } = await import('../client/write-reports.js');
     const options = { ...given, settings: suiteSettingsFrom(given), filter: tagFilterFrom(given) };
     if (given.watch) {
       if (command.optsWithGlobals().json)
@@ -31,6 +32,7 @@ export function addSync(program: Command): void {
       const { watchAndSync } = await import('../sync/watch.js');
       return withApi(command, (api) => watchAndSync(path, (subjects) => sync(api, command, subjects, options)));
     }
+    if (given.run && !given.preview) await clearReports({ junit: given.junit, ctrf: given.ctrf });
     const subjects = await readSubjects(path);
     if (given.preview) return preview(command, subjects);
     await withApi(
