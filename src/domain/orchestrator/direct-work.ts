@@ -5,7 +5,7 @@ import type { ActionOutcome, CheckOutcome, Located } from '../devices/outcomes.j
 import type { Point, Target } from '../devices/target.js';
 import { failure, type Failure } from '../runs/failure.js';
 import { expectationOf } from '../runs/plan.js';
-import { fillIn, secretsNamedIn } from '../wording/placeholders.js';
+import { fillIn, secretsNamedIn, withValue } from '../wording/placeholders.js';
 import type { Next } from './next-move.js';
 import { objectionTo, requestAction } from './prepare-action.js';
 import { addHistory, changeStep, fail, finishTask, type RunState, type Task } from './run-state.js';
@@ -106,7 +106,8 @@ export function afterAction(state: RunState, action: Action, { problem, value }:
     case 'unsupported':
       return fail(state, cannotComplete('notAllowed', problem.message));
     case undefined: {
-      const variables = action.kind === 'remember' ? { ...state.variables, [action.as]: value ?? '' } : state.variables;
+      const variables =
+        action.kind === 'remember' ? withValue(state.variables, action.as, value ?? '') : state.variables;
       const task = state.current!.tasks![0] as Extract<Task, { kind: 'act' }>;
       const done = finishTask({ ...state, variables });
       return task.aside ? done : addHistory(done, `Done: ${describeAction(action)}`);

@@ -9,6 +9,15 @@ function lookUp(values: Readonly<Record<string, string>>, name: string): string 
   return Object.entries(values).findLast(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
 }
 
+/** Names are looked up in any letter case, and the last wins: so the newest value goes last. */
+export function withValue(
+  values: Readonly<Record<string, string>>,
+  name: string,
+  value: string,
+): Record<string, string> {
+  return Object.fromEntries([...Object.entries(values).filter(([key]) => key !== name), [name, value] as const]);
+}
+
 /** Puts remembered values and parameters into every text of `value`. Unknown names stay, and are listed. */
 export function fillIn<Value>(
   value: Value,
