@@ -4,6 +4,7 @@ import type { SavedCase } from '../../../projections/cases.js';
 import type { Principal } from '../../domain/access/principal.js';
 import { type CaseDraft, draftsOf, identityOf, isUnchangedSource } from '../../domain/cases/library.js';
 import { Refusal } from '../../domain/common/refusal.js';
+import { counted } from '../../record/files/counted.js';
 import { idNamed } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { Scrubber } from '../secrets/scrubber.js';
@@ -118,14 +119,10 @@ class UploadFileHandler {
 
   async execute({ caller, content }: UploadFile): Promise<string> {
     const limit = this.platform.config.limits.documentBytes;
-    async function* bounded(): AsyncGenerator<Uint8Array> {
-      let size = 0;
-      for await (const chunk of content) {
-        if ((size += chunk.length) > limit) throw fileTooLarge(limit);
-        yield chunk;
-      }
-    }
-    return this.platform.blobs.put(caller.workspace, await this.scrubber.checkedFile(caller.workspace, bounded()));
+    const bounded = counted(content, (bytes) => {
+      if (bytes > limit) throw fileTooLarge(limit);
+    });
+    return this.platform.blobs.put(caller.workspace, await this.scrubber.checkedFile(caller.workspace, bounded));
   }
 }
 

@@ -1,8 +1,10 @@
+import { buffer } from 'node:stream/consumers';
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '../../domain/common/refusal.js';
 import type { Frame } from '../../domain/devices/frame.js';
 import { Sha256 } from '../../domain/log/event.js';
 import type { GivenEntry } from '../../domain/reported/given-entry.js';
+import { counted } from '../../record/files/counted.js';
 import { sha256 } from '../../record/log/envelope.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
 
@@ -18,13 +20,8 @@ export interface CheckedFrame {
 @Injectable()
 export class ReportedFrames extends UsesPlatform {
   async upload(workspace: string, content: AsyncIterable<Uint8Array>): Promise<string> {
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of content) {
-      this.checkSize((size += chunk.length));
-      chunks.push(chunk);
-    }
-    return this.platform.blobs.put(workspace, (await this.check(Buffer.concat(chunks))).png);
+    const image = await buffer(counted(content, (bytes) => this.checkSize(bytes)));
+    return this.platform.blobs.put(workspace, (await this.check(image)).png);
   }
 
   /** Stores nothing, so that a batch that is refused leaves nothing behind. */

@@ -1,8 +1,9 @@
 import { messageOf, Refusal } from '../../domain/common/refusal.js';
 import type { AddressGuard } from '../../network/address-guard.js';
+import { counted } from '../../record/files/counted.js';
 import type { Video } from './decode.js';
 import { startProgram } from './programs.js';
-import { counted, requireVideoSize, writeVideo } from './video-files.js';
+import { requireVideoSize, writeVideo } from './video-files.js';
 
 type Progress = (share: number | null) => void;
 
