@@ -1,3 +1,4 @@
+import { text as readText } from 'node:stream/consumers';
 import { Injectable } from '@nestjs/common';
 import { isRefusal, Refusal } from '../../domain/common/refusal.js';
 import { resolveAddress } from '../../domain/orchestrator/address.js';
@@ -7,6 +8,7 @@ import { masked, maskedText } from '../../domain/workflows/masking.js';
 import { type HttpRequest, type HttpResponse, requestLine } from '../../domain/workflows/templates.js';
 import type { Json } from '../../domain/workflows/workflow.js';
 import { parseJson } from '../../engines/prompts/json.js';
+import { counted } from '../../record/files/counted.js';
 import { Platform } from '../platform/platform.js';
 import { OneTimeCodes } from '../secrets/one-time-codes.js';
 import { Scrubber } from '../secrets/scrubber.js';
@@ -23,14 +25,11 @@ export interface RequestTerms {
   readonly mask: readonly string[];
 }
 
-async function textOf({ body }: Response, limit: number): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    if ((size += chunk.length) > limit) throw new Refusal('TOO_LARGE', `The response is over ${limit} bytes.`);
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+function textOf({ body }: Response, limit: number): Promise<string> {
+  const bounded = counted((body ?? []) as AsyncIterable<Uint8Array>, (bytes) => {
+    if (bytes > limit) throw new Refusal('TOO_LARGE', `The response is over ${limit} bytes.`);
+  });
+  return readText(bounded);
 }
 
 /** Sends the requests of `http` nodes through the address guard, and masks what comes back. */
@@ -47,11 +46,12 @@ export class HttpRequests {
   async send(request: HttpRequest, terms: RequestTerms, cut: AbortSignal): Promise<HttpResponse | { problem: string }> {
     const scrub = await this.scrubber.forWorkspace(terms.workspace);
     const late = new AbortController();
-    const timer = setTimeout(() => late.abort(), TIMEOUT_MS);
+    let timer: NodeJS.Timeout | undefined;
     try {
-      const signal = AbortSignal.any([cut, late.signal]);
-      const { url, ...init } = await this.withSecrets(request, terms, signal);
-      const response = await this.platform.guard.fetch(url, { ...init, signal });
+      const { url, ...init } = await this.withSecrets(request, terms, cut);
+      // Only from here, since the wait for a new one-time code can be as long.
+      timer = setTimeout(() => late.abort(), TIMEOUT_MS);
+      const response = await this.platform.guard.fetch(url, { ...init, signal: AbortSignal.any([cut, late.signal]) });
       // As text first, since a scrub of a value leaves its keys and numbers alone.
       const text = scrub(await textOf(response, this.platform.config.limits.payloadBytes));
       const quoted = text.replace(/([:[,]\s*)(\{\{secret:[^{}]+\}\})(?=\s*[,\]}])/g, '$1"$2"');
