@@ -1,4 +1,4 @@
-import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { ForwardMigration } from './forward-migration.js';
 
 const TABLES = `
   create table events (
@@ -75,12 +75,6 @@ const APPEND = `
     return array_to_string(head::text || refused, ' ');
   end $$;`;
 
-export class CreateRecord1798848000000 implements MigrationInterface {
-  async up(runner: QueryRunner): Promise<void> {
-    await runner.query(TABLES + APPEND_ONLY + APPEND);
-  }
-
-  down(): Promise<void> {
-    return Promise.reject(new Error('Migrations only go forward.'));
-  }
+export class CreateRecord1798848000000 extends ForwardMigration {
+  protected readonly sql = TABLES + APPEND_ONLY + APPEND;
 }

@@ -1,4 +1,4 @@
-import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { ForwardMigration } from './forward-migration.js';
 
 // None of this is believed on its own word: each row is checked against a signature, or against a key held elsewhere.
 const TABLES = `
@@ -35,12 +35,6 @@ const TABLES = `
 
   create table recovered_macs (hash text collate "C" primary key, key_id text not null, mac text not null);`;
 
-export class CreateSeals1798934400000 implements MigrationInterface {
-  async up(runner: QueryRunner): Promise<void> {
-    await runner.query(TABLES);
-  }
-
-  down(): Promise<void> {
-    return Promise.reject(new Error('Migrations only go forward.'));
-  }
+export class CreateSeals1798934400000 extends ForwardMigration {
+  protected readonly sql = TABLES;
 }

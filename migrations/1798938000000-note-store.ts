@@ -1,4 +1,4 @@
-import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { ForwardMigration } from './forward-migration.js';
 
 // One row: the store that this database's positions belong to, the mark among its blobs, and any half-restored backup.
 const TABLE = `
@@ -6,12 +6,6 @@ const TABLE = `
   create unique index on record_store ((true));
   insert into record_store (store) values ((select 'postgres' from events limit 1));`;
 
-export class NoteStore1798938000000 implements MigrationInterface {
-  async up(runner: QueryRunner): Promise<void> {
-    await runner.query(TABLE);
-  }
-
-  down(): Promise<void> {
-    return Promise.reject(new Error('Migrations only go forward.'));
-  }
+export class NoteStore1798938000000 extends ForwardMigration {
+  protected readonly sql = TABLE;
 }

@@ -1,4 +1,4 @@
-import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { ForwardMigration } from './forward-migration.js';
 
 // Not read models: they say what has been sent, which the log does not, so a rebuild leaves them alone.
 const TABLES = `
@@ -26,12 +26,6 @@ const TABLES = `
   create index on webhook_deliveries (webhook_id, number);
   create index on webhook_deliveries (due_at, number) where due_at is not null;`;
 
-export class CreateWebhookDeliveries1798970400000 implements MigrationInterface {
-  async up(runner: QueryRunner): Promise<void> {
-    await runner.query(TABLES);
-  }
-
-  down(): Promise<void> {
-    return Promise.reject(new Error('Migrations only go forward.'));
-  }
+export class CreateWebhookDeliveries1798970400000 extends ForwardMigration {
+  protected readonly sql = TABLES;
 }

@@ -1,4 +1,4 @@
-import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { ForwardMigration } from './forward-migration.js';
 
 // Not part of the record: losing a row only signs someone out.
 const TABLE = `
@@ -9,12 +9,6 @@ const TABLE = `
   );
   create index on sessions (expires_at);`;
 
-export class CreateSessions1798974000000 implements MigrationInterface {
-  async up(runner: QueryRunner): Promise<void> {
-    await runner.query(TABLE);
-  }
-
-  down(): Promise<void> {
-    return Promise.reject(new Error('Migrations only go forward.'));
-  }
+export class CreateSessions1798974000000 extends ForwardMigration {
+  protected readonly sql = TABLE;
 }

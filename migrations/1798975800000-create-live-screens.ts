@@ -1,4 +1,4 @@
-import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { ForwardMigration } from './forward-migration.js';
 
 // Unlogged: a row lasts only while someone watches its run, and is no part of the record.
 const TABLE = `
@@ -12,12 +12,6 @@ const TABLE = `
     jpeg bytea
   );`;
 
-export class CreateLiveScreens1798975800000 implements MigrationInterface {
-  async up(runner: QueryRunner): Promise<void> {
-    await runner.query(TABLE);
-  }
-
-  down(): Promise<void> {
-    return Promise.reject(new Error('Migrations only go forward.'));
-  }
+export class CreateLiveScreens1798975800000 extends ForwardMigration {
+  protected readonly sql = TABLE;
 }
