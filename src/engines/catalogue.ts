@@ -36,6 +36,8 @@ export const PROVIDER_VARIABLES: Record<Provider, readonly string[]> = {
   chat: ['OPENAI_BASE_URL'],
 };
 
+export const KEY_VARIABLES = [...PROVIDER_VARIABLES.anthropic, ...PROVIDER_VARIABLES.openai];
+
 export function canUseComputer(provider: Provider, model: string): boolean {
   return OFFERS[provider].canUseComputer(model);
 }

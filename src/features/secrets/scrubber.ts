@@ -42,9 +42,10 @@ export class Scrubber {
     workspace: string,
     content: AsyncIterable<Uint8Array>,
   ): Promise<Uint8Array | AsyncIterable<Uint8Array>> {
-    if ((await this.values(workspace)).length === 0) return content;
+    const secrets = await this.values(workspace);
+    if (secrets.length === 0) return content;
     const file = await gather(content);
-    const name = await this.secretIn(workspace, file);
+    const name = await secretInFile(file, secrets, this.platform.config.limits.unpackedBytes);
     if (name !== null) throw holdsSecret('The file', name);
     return file;
   }

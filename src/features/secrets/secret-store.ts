@@ -13,11 +13,11 @@ import {
 } from '../../domain/secrets/secrets.js';
 import { settingsStream } from '../../domain/settings/settings-events.js';
 import { settings } from '../../domain/settings/settings.js';
+import { KEY_VARIABLES } from '../../engines/catalogue.js';
 import { reportFault } from '../platform/report-fault.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
 import { readTotp } from './one-time-codes.js';
 
-const KEY_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'OPENAI_API_KEY'];
 /** A local model takes any word for its key. */
 const SHORTEST_KEY = 20;
 

@@ -9,6 +9,6 @@ import { SecretResolver } from './secret.resolver.js';
 @Global()
 @Module({
   providers: [SecretStore, Scrubber, OneTimeCodes, RunSecrets, SecretResolver, ...SECRET_HANDLERS],
-  exports: [SecretStore, OneTimeCodes, SecretStore, Scrubber, RunSecrets],
+  exports: [SecretStore, OneTimeCodes, Scrubber, RunSecrets],
 })
 export class SecretsModule {}
