@@ -1,6 +1,6 @@
 import { Column, Entity, In, Index, PrimaryColumn } from 'typeorm';
 import type { Recorded } from '../src/domain/log/event.js';
-import type { SweepEvent } from '../src/domain/sweeps/sweep-events.js';
+import { type SweepEvent, sweepIdOf } from '../src/domain/sweeps/sweep-events.js';
 import { type Sweep, sweepState } from '../src/domain/sweeps/sweep.js';
 import { type PlanEvent, type RecordedPlan, recordedPlan } from '../src/domain/workflows/plan-events.js';
 import { type Projection, saveRows } from '../src/record/projections/projection.js';
@@ -44,13 +44,12 @@ export const workflowsProjection: Projection = {
     });
     if (plans.length > 0) await saveRows(db, PlanRow, plans);
 
-    const ofSweeps = events.filter(({ stream }) => stream.startsWith('sweep-')) as Recorded<SweepEvent>[];
+    const ofSweeps = events.filter(sweepIdOf) as Recorded<SweepEvent>[];
     if (ofSweeps.length === 0) return;
-    const idOf = ({ stream }: Recorded): string => stream.slice('sweep-'.length);
-    const rows = new Map((await db.findBy(SweepRow, { id: In(ofSweeps.map(idOf)) })).map((row) => [row.id, row]));
+    const rows = new Map((await db.findBy(SweepRow, { id: In(ofSweeps.map(sweepIdOf)) })).map((row) => [row.id, row]));
     for (const event of ofSweeps) {
       const { workspace, seq } = event;
-      const before = rows.get(idOf(event));
+      const before = rows.get(sweepIdOf(event)!);
       // After a damaged event, nothing of the stream can be trusted to follow from what came before.
       if (seq !== (before?.seq ?? 0) + 1) continue;
       const sweep = sweepState.evolve(before?.sweep ?? null, event)!;

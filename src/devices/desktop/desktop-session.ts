@@ -1,4 +1,4 @@
-import type { Action } from '../../domain/devices/action.js';
+import { type Action, isDeed } from '../../domain/devices/action.js';
 import type { Check } from '../../domain/devices/check.js';
 import { objectionOnDesktop } from '../../domain/devices/desktop-abilities.js';
 import {
@@ -24,7 +24,6 @@ import { Typist } from './typist.js';
 
 const REACTION: Patience = { quietMs: 150, untouchedMs: 300, longestMs: 2000 };
 const REST_MS = 400;
-const ONLY_LOOKS = new Set(['wait', 'screenshot', 'zoom', 'cursorPosition']);
 
 /** On X11 these paste whatever is selected. */
 function pastesSelection(action: Action): boolean {
@@ -111,7 +110,7 @@ export class DesktopSession implements DeviceSession {
     const refusal = this.orders.admit(order);
     if (refusal) return { outcome: { problem: refusal }, screenshot: null, url: null };
 
-    const isInput = !ONLY_LOOKS.has(action.kind);
+    const isInput = isDeed(action);
     const problem = await this.act(order, isInput, signal).then(
       () => null,
       (error: unknown): ActionProblem => {

@@ -55,3 +55,10 @@ export const Action = z.discriminatedUnion('kind', [
 ]);
 export type Action = z.infer<typeof Action>;
 export type ActionKind = Action['kind'];
+
+const LOOKING: readonly ActionKind[] = ['screenshot', 'zoom', 'cursorPosition', 'wait'];
+
+/** An action that can change something, as against one that only looks. */
+export function isDeed({ kind }: Action): boolean {
+  return !LOOKING.includes(kind);
+}

@@ -1,5 +1,5 @@
+import { isDeed } from '../devices/action.js';
 import { describeAction } from '../devices/describe.js';
-import { isDeed } from '../orchestrator/gate-rules.js';
 import { describeEntry } from '../reported/describe-entry.js';
 import type { ReportedEntry } from '../runs/report-events.js';
 import type { RunEvent } from '../runs/run-events.js';

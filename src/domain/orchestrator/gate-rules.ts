@@ -1,15 +1,9 @@
-import type { Action, ActionKind } from '../devices/action.js';
+import { isDeed } from '../devices/action.js';
 import { describeAction } from '../devices/describe.js';
 import type { AgentProgress, Move } from './run-state.js';
 
 export const LOOP_REPEATS = 3;
 const MOVES_WITHOUT_CHANGE = 5;
-const LOOKING: readonly ActionKind[] = ['screenshot', 'zoom', 'cursorPosition', 'wait'];
-
-/** An action that can change something, as against one that only looks. */
-export function isDeed({ kind }: Action): boolean {
-  return !LOOKING.includes(kind);
-}
 
 export function deeds(moves: readonly Move[]): Move[] {
   return moves.filter(({ action }) => isDeed(action));

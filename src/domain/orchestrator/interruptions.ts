@@ -1,7 +1,6 @@
-import type { Action, ActionKind } from '../devices/action.js';
+import { type Action, type ActionKind, isDeed } from '../devices/action.js';
 import { describeAction } from '../devices/describe.js';
 import { failure } from '../runs/failure.js';
-import { isDeed } from './gate-rules.js';
 import type { RunState } from './run-state.js';
 
 const HARMLESS_TWICE: readonly ActionKind[] = [

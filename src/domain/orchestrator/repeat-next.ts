@@ -1,9 +1,8 @@
-import type { Action } from '../devices/action.js';
+import { type Action, isDeed } from '../devices/action.js';
 import type { Frame } from '../devices/frame.js';
 import type { Aim, Recording } from '../runs/recording.js';
 import type { Decision } from '../runs/run-events.js';
 import { fillIn } from '../wording/placeholders.js';
-import { isDeed } from './gate-rules.js';
 import { reachLimit } from './limits.js';
 import type { Next } from './next-move.js';
 import { objectionTo, requestAction } from './prepare-action.js';

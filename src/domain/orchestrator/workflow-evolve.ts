@@ -1,6 +1,7 @@
 import { asText, writes } from '../workflows/templates.js';
+import type { WorkflowEvent } from '../workflows/workflow-run.js';
 import type { RunState } from './run-state.js';
-import type { NodeProgress, WorkflowEvent, WorkflowProgress } from './workflow-state.js';
+import type { NodeProgress, WorkflowProgress } from './workflow-state.js';
 import { slotOf } from './workflow-steps.js';
 
 function note(state: RunState, here: NodeProgress, more: Partial<WorkflowProgress> = {}): RunState {

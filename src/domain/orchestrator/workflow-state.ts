@@ -1,4 +1,4 @@
-import type { RunData, RunEvent } from '../runs/run-events.js';
+import type { RunData } from '../runs/run-events.js';
 import type { RunSetup } from '../runs/run-setup.js';
 import type { Branch } from '../workflows/branches.js';
 import type { Evaluation, Trace } from '../workflows/scope.js';
@@ -27,17 +27,3 @@ export function workflowAtStart({ script }: RunSetup): WorkflowProgress | null {
   if (!script) return null;
   return { values: {}, sent: {}, status: {}, next: script.workflow.start, branchesTaken: 0, writes: 0, here: {} };
 }
-
-export type WorkflowEvent = Extract<
-  RunEvent,
-  {
-    type:
-      | 'ExpressionsEvaluated'
-      | 'RequestOrdered'
-      | 'RequestAnswered'
-      | 'TimePassed'
-      | 'BranchTaken'
-      | 'NodeCompleted'
-      | 'RubricScored';
-  }
->;

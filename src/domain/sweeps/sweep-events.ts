@@ -43,8 +43,14 @@ export const SWEEP_EVENTS = {
 export type SweepEvent = EventOf<typeof SWEEP_EVENTS>;
 export type SweepData<Type extends SweepEvent['type']> = Extract<SweepEvent, { type: Type }>['data'];
 
+const STREAM_PREFIX = 'sweep-';
+
 export function sweepStream(workspace: string, id: string): StreamRef {
-  return { workspace, stream: `sweep-${id}` };
+  return { workspace, stream: STREAM_PREFIX + id };
+}
+
+export function sweepIdOf({ stream }: StreamRef): string | null {
+  return stream.startsWith(STREAM_PREFIX) ? stream.slice(STREAM_PREFIX.length) : null;
 }
 
 export function describePlacement(models: Placement): string {

@@ -4,7 +4,7 @@ import { Refusal } from '../common/refusal.js';
 import type { Aggregate } from '../log/aggregate.js';
 import type { Recorded } from '../log/event.js';
 import { addUsd } from '../models/cost.js';
-import type { SweepData, SweepEvent } from './sweep-events.js';
+import { type SweepData, type SweepEvent, sweepIdOf } from './sweep-events.js';
 
 export interface Trial extends SweepData<'SweepTrialBegun'> {
   readonly runIds: readonly string[];
@@ -55,7 +55,7 @@ export const sweepState: Aggregate<Sweep | null, SweepEvent> = {
       ? {
           ...event.data,
           ...NOTHING_TRIED,
-          id: event.stream.replace('sweep-', ''),
+          id: sweepIdOf(event)!,
           startedById: event.actor,
           startedAt: event.time,
         }

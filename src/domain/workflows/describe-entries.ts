@@ -1,11 +1,9 @@
-import type { EventOf } from '../log/event.js';
 import { describeBranch } from './branches.js';
 import type { Evaluation } from './scope.js';
 import { asText, type HttpRequest, requestLine } from './templates.js';
-import type { WORKFLOW_DECISIONS, WORKFLOW_INPUTS } from './workflow-run.js';
+import type { WorkflowEvent } from './workflow-run.js';
 import type { Json } from './workflow.js';
 
-type WorkflowEvent = EventOf<typeof WORKFLOW_INPUTS & typeof WORKFLOW_DECISIONS>;
 export type Completion = Extract<WorkflowEvent, { type: 'NodeCompleted' }>['data'];
 
 const QUOTED_LENGTH = 300;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { EventOf } from '../log/event.js';
 import { Branch } from './branches.js';
 import { PlanKind } from './plan-events.js';
 import { Evaluation } from './scope.js';
@@ -58,6 +59,8 @@ export const WORKFLOW_DECISIONS = {
     rationale: z.string(),
   }),
 };
+
+export type WorkflowEvent = EventOf<typeof WORKFLOW_INPUTS & typeof WORKFLOW_DECISIONS>;
 
 /** The steps that follow the nodes, in order. */
 export const CRITERIA = { path: 'workflow-path', checks: 'workflow-checks', rubric: 'workflow-rubric' };

@@ -5,7 +5,7 @@ import type { CallResult, ModelRequest, Turn } from '../../domain/models/model.j
 import type { AgentCall } from '../../domain/models/replies.js';
 import { imageSpace, type ImageSpace } from '../images/image-space.js';
 import type { Picture, Pictures } from '../images/pictures.js';
-import { fence, wellFormed } from '../prompts/fence.js';
+import { fence } from '../prompts/fence.js';
 import { TEMPLATES } from '../prompts/templates.js';
 import type { Dialect, Entry, Part, Reading, ShownResult } from './dialect.js';
 
@@ -65,7 +65,7 @@ export class Conversation {
   }
 
   private async show(answer: CallResult, call: AgentCall | undefined, reading: Reading): Promise<ShownResult> {
-    const { frame, ...result } = { ...answer, text: wellFormed(answer.text), picture: null };
+    const { frame, ...result } = { ...answer, text: answer.text.toWellFormed(), picture: null };
     const action: Action | undefined = call?.kind === 'computer' ? call.actions.at(-1)?.action : undefined;
     if (reading.pictured?.includes(result.callId)) {
       const text = call?.kind === 'computer' && !action ? `${SAYS.invalidBatch} ${result.text}` : result.text;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { isRefusal } from '../../domain/common/refusal.js';
-import { explainOutage } from '../../record/database/pool.js';
+import { rowsOf } from '../../record/database/pool.js';
 import type { ProcessKind } from '../platform/platform.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
 
@@ -113,10 +113,6 @@ export class Leases extends UsesPlatform {
   private async runs(text: string, values: unknown[]): Promise<string[]> {
     // Without a timeout, one connection that died in silence would hold up every later renewal.
     const query = { text, values, query_timeout: QUERY_TIMEOUT_MS };
-    try {
-      return (await this.platform.pool.query<{ run_id: string }>(query)).rows.map((row) => row.run_id);
-    } catch (error) {
-      throw explainOutage(error);
-    }
+    return (await rowsOf<{ run_id: string }>(this.platform.pool, query)).map((row) => row.run_id);
   }
 }

@@ -1,7 +1,6 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import type pg from 'pg';
 import { type LiveDevice, type LiveSession, type Preview, whenClosed } from '../../devices/live-session.js';
-import { explainOutage } from '../../record/database/pool.js';
+import { rowsOf } from '../../record/database/pool.js';
 import { Wakeup } from '../../record/log/wakeup.js';
 import { Chore } from '../platform/chore.js';
 import { Platform } from '../platform/platform.js';
@@ -94,7 +93,8 @@ export class LiveScreens implements OnModuleDestroy {
   }
 
   private async fetch(runId: string, audience: Audience): Promise<void> {
-    const [row] = await this.query<Omit<LiveScreen, 'image'> & { jpeg: Buffer | null }>(
+    const [row] = await rowsOf<Omit<LiveScreen, 'image'> & { jpeg: Buffer | null }>(
+      this.platform.pool,
       `insert into live_screens values ($1, now() + interval '${WATCH_MS} ms')
        on conflict (run_id) do update set watched_until = excluded.watched_until
        returning hash, taken_at as time, width, height, case when hash <> $2 then jpeg end as jpeg`,
@@ -108,7 +108,8 @@ export class LiveScreens implements OnModuleDestroy {
 
   /** Also drops the screens that nobody watches any more. */
   private watched(): Promise<{ run_id: string; hash: string | null }[]> {
-    return this.query(
+    return rowsOf(
+      this.platform.pool,
       `with dropped as (delete from live_screens where run_id in
          (select run_id from live_screens where watched_until < now() for update skip locked))
        select run_id, hash from live_screens where watched_until >= now()`,
@@ -131,17 +132,10 @@ export class LiveScreens implements OnModuleDestroy {
   }
 
   private publish(runId: string, { hash, width, height, jpeg }: Preview): Promise<unknown> {
-    return this.query(
+    return rowsOf(
+      this.platform.pool,
       'update live_screens set (hash, taken_at, width, height, jpeg) = ($2, now(), $3, $4, $5) where run_id = $1',
       [runId, hash, width, height, jpeg],
     );
-  }
-
-  private async query<Row extends pg.QueryResultRow>(text: string, values: unknown[] = []): Promise<Row[]> {
-    try {
-      return (await this.platform.pool.query<Row>(text, values)).rows;
-    } catch (error) {
-      throw explainOutage(error);
-    }
   }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { isRefusal, Refusal } from '../../domain/common/refusal.js';
-import { costOf, reachesUsd } from '../../domain/models/cost.js';
+import { costOf } from '../../domain/models/cost.js';
 import { ModelFailure } from '../../domain/models/model.js';
 import type { Effect } from '../../domain/orchestrator/next-move.js';
 import type { Input, RunData } from '../../domain/runs/run-events.js';
@@ -53,10 +53,8 @@ export class ModelWork {
       const scrub = await this.scrubber.forWorkspace(run.workspace);
       return { type: 'ModelFailed', data: { step, callId, cause, message: scrub(message) } };
     };
-    const { monthlyBudgetUsd } = await this.connections.settingsOf(run.workspace);
-    if (monthlyBudgetUsd !== null && reachesUsd(await this.budget.spentThisMonth(run.workspace), monthlyBudgetUsd)) {
-      return failed('budget', `The workspace has spent its budget of $${monthlyBudgetUsd} for this month.`);
-    }
+    const spent = await this.budget.whySpent(run.workspace);
+    if (spent) return failed('budget', spent);
     try {
       return { type: 'ModelReplied', data: await this.ask(run, effect, signal) };
     } catch (error) {

@@ -7,6 +7,15 @@ import { canUseComputer, defaultModels } from '../../engines/catalogue.js';
 import { publishedPrice } from '../../engines/prices.js';
 import { usableConnection, usableConnections } from './connections.js';
 
+/** In place of a model's name, `none` leaves the work to what needs no model. */
+export function asksForNoModel(asked: string | null | undefined): boolean {
+  return asked?.toLowerCase() === 'none';
+}
+
+export function nameOfModel({ connection, model }: ModelChoice): string {
+  return `${connection}:${model}`;
+}
+
 /** Reads `CONNECTION:MODEL`. A local model's own name may hold further colons. */
 export function modelNamed(state: Settings, text: string): ModelChoice {
   const [, name, model] = /^([^:\s]+):(\S+)$/.exec(text.trim()) ?? [];
@@ -37,16 +46,8 @@ async function priced(state: Settings, choice: ModelChoice): Promise<RunModel> {
   return { ...choice, provider, price: await priceOf(state, choice) };
 }
 
-async function runModelOf(state: Settings, choice: ModelChoice): Promise<RunModel> {
-  return {
-    ...choice,
-    provider: usableConnection(state, choice.connection).provider,
-    price: await priceOf(state, choice),
-  };
-}
-
 export function runModelNamed(state: Settings, text: string): Promise<RunModel> {
-  return runModelOf(state, modelNamed(state, text));
+  return priced(state, modelNamed(state, text));
 }
 
 function usualModel(state: Settings, layer: Layer): ModelChoice | null {
@@ -78,7 +79,7 @@ export async function chooseParser(
   layer: 'textParser' | 'videoParser',
   asked: string | null | undefined,
 ): Promise<RunModel | null> {
-  if (asked?.toLowerCase() === 'none') return null;
+  if (asksForNoModel(asked)) return null;
   const { models } = state.pipeline;
   const choice = asked
     ? modelNamed(state, asked)

@@ -10,6 +10,7 @@ import { paidAnswers } from '../../domain/parses/parse.js';
 import type { RunModel } from '../../domain/runs/run-setup.js';
 import type { ParserAnswer } from '../../engines/parser/ask-parser.js';
 import { Budget } from '../models/budget.js';
+import { nameOfModel } from '../models/choose-models.js';
 import { Connections } from '../models/connections.js';
 import { Platform } from '../platform/platform.js';
 import { Scrubber } from '../secrets/scrubber.js';
@@ -18,8 +19,6 @@ import { SealedBlobs } from './sealed-blobs.js';
 
 const TRIES = 2;
 const KEPT = 'What was read so far is kept, and is not paid for again.';
-
-const nameOf = ({ connection, model }: RunModel): string => `${connection}:${model}`;
 
 /** Gets a model's answer on each piece of a source, and pays for it only if nobody in the workspace has yet. */
 @Injectable()
@@ -51,7 +50,7 @@ export class ParserCalls {
     const { workspace, model, reuse } = job;
     if (reuse === 'none') return null;
     const paid = await this.platform.streams.state(paidAnswers, pieceStream(workspace, key));
-    const latest = paid.findLast((one) => reuse === 'any' || !model || one.model === nameOf(model));
+    const latest = paid.findLast((one) => reuse === 'any' || !model || one.model === nameOfModel(model));
     const answer = latest && (await this.sealed.get<PieceAnswer>(workspace, latest.answer));
     if (!answer) return null;
     job.models.add(latest.model);
@@ -63,7 +62,7 @@ export class ParserCalls {
     const { workspace, model } = job;
     if (!model) return null;
     const answer = (await this.scrubber.forWording(workspace))(await this.usableAnswer(job, model, piece));
-    const data = { parseId: job.id, model: nameOf(model), answer: await this.sealed.put(workspace, answer) };
+    const data = { parseId: job.id, model: nameOfModel(model), answer: await this.sealed.put(workspace, answer) };
     await this.platform.streams.decide(paidAnswers, pieceStream(workspace, key), SYSTEM_ACTOR, () => [
       { type: 'PieceAnswered' as const, data, blobs: [data.answer.blob] },
     ]);
@@ -78,7 +77,10 @@ export class ParserCalls {
       if (reply.cause === 'truncated') return 'tooLong';
       if (reply.cause === 'malformed' && tries < TRIES) continue;
       const what = reply.cause === 'refused' ? 'refused to read' : 'gave no usable answer on';
-      throw new Refusal('INVALID_INPUT', `${nameOf(model)} ${what} ${job.name}. ${reply.detail} Try another model.`);
+      throw new Refusal(
+        'INVALID_INPUT',
+        `${nameOfModel(model)} ${what} ${job.name}. ${reply.detail} Try another model.`,
+      );
     }
   }
 
@@ -97,21 +99,23 @@ export class ParserCalls {
     const durationMs = Math.round(performance.now() - began);
     const costUsd = costOf(usage, choice.price);
     if (costUsd !== null) await this.budget.spend(workspace, { parseId: job.id, callId: randomUUID(), costUsd });
-    await job.record({ type: 'ParserCalled', data: { model: nameOf(choice), promptHash, usage, costUsd, durationMs } });
+    await job.record({
+      type: 'ParserCalled',
+      data: { model: nameOfModel(choice), promptHash, usage, costUsd, durationMs },
+    });
     return reply;
   }
 
   /** A parse may spend what a run may. */
   private async requireMeans({ workspace, parse }: ParseJob): Promise<void> {
-    const { monthlyBudgetUsd, limits } = await this.connections.settingsOf(workspace);
+    const { limits } = await this.connections.settingsOf(workspace);
     const spent =
-      monthlyBudgetUsd !== null && reachesUsd(await this.budget.spentThisMonth(workspace), monthlyBudgetUsd)
-        ? `The workspace has spent its budget of $${monthlyBudgetUsd} for this month.`
-        : reachesUsd(parse.costUsd ?? '0', limits.maxRunCostUsd)
-          ? `This parse has spent $${limits.maxRunCostUsd} (maxRunCostUsd). Send the source again to go on.`
-          : parse.tokens >= limits.maxRunTokens
-            ? `This parse has used ${limits.maxRunTokens} tokens (maxRunTokens). Send the source again to go on.`
-            : null;
+      (await this.budget.whySpent(workspace)) ??
+      (reachesUsd(parse.costUsd ?? '0', limits.maxRunCostUsd)
+        ? `This parse has spent $${limits.maxRunCostUsd} (maxRunCostUsd). Send the source again to go on.`
+        : parse.tokens >= limits.maxRunTokens
+          ? `This parse has used ${limits.maxRunTokens} tokens (maxRunTokens). Send the source again to go on.`
+          : null);
     if (spent) throw new Refusal('TOO_LARGE', `${spent} ${KEPT}`);
   }
 }

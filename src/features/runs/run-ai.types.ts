@@ -3,7 +3,8 @@ import { Layer, type RunSetup } from '../../domain/runs/run-setup.js';
 import { NO_SPENDING } from '../../domain/runs/spending.js';
 import type { RunSummary } from '../../domain/views/run-summary.js';
 import { DateTime, enumOf, Has, MayHave } from '../api/fields.js';
-import { ModelType, modelTypeOf, nameOfModel } from '../settings/settings.types.js';
+import { nameOfModel } from '../models/choose-models.js';
+import { ModelType, modelTypeOf } from '../settings/settings.types.js';
 import { SpendingFields } from './step.types.js';
 
 const LayerEnum = enumOf(

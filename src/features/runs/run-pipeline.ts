@@ -3,18 +3,15 @@ import type { DeviceKind } from '../../domain/devices/device.js';
 import type { RunSetup } from '../../domain/runs/run-setup.js';
 import type { Settings } from '../../domain/settings/settings.js';
 import { promptHashes } from '../../engines/prompts/prompt-hashes.js';
-import { chooseModels } from '../models/choose-models.js';
+import { asksForNoModel, chooseModels } from '../models/choose-models.js';
 import type { RunStartInput } from './run.inputs.js';
-
-export const NO_MODEL = 'none';
 
 export async function pipelineOf(
   settings: Settings,
   { model, pipeline, rules }: RunStartInput,
   device: DeviceKind,
 ): Promise<RunSetup['pipeline']> {
-  const models =
-    model?.toLowerCase() === NO_MODEL ? null : await chooseModels(settings, (layer) => pipeline?.[layer] ?? model);
+  const models = asksForNoModel(model) ? null : await chooseModels(settings, (layer) => pipeline?.[layer] ?? model);
   if (!models) {
     if (!pipeline?.everyStepToModel) return null;
     throw new Refusal(

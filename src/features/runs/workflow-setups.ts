@@ -6,10 +6,9 @@ import type { Settings } from '../../domain/settings/settings.js';
 import type { Placement } from '../../domain/sweeps/sweep-events.js';
 import { type Script, testNamedBy, type WorkflowLabel } from '../../domain/workflows/workflow-run.js';
 import { isKept } from '../../domain/workflows/workflow-test.js';
-import { runModelNamed } from '../models/choose-models.js';
+import { asksForNoModel, runModelNamed } from '../models/choose-models.js';
 import { Platform } from '../platform/platform.js';
 import { Scrubber } from '../secrets/scrubber.js';
-import { NO_MODEL } from './run-pipeline.js';
 import type { RunStartInput } from './run.inputs.js';
 
 /** What a run of a workflow's test depends on, beside what any run does. */
@@ -37,8 +36,7 @@ export class WorkflowSetups {
     const isExpected = (name: string): boolean => isKept(scripted) || scripted.mustRun.includes(name);
     const nodeModels: Record<string, RunModel> = {};
     for (const [name, node] of nodes) {
-      const chosen =
-        'llm' in node && (Object.hasOwn(swept, name) ? swept[name] : model?.toLowerCase() !== NO_MODEL && node.model);
+      const chosen = 'llm' in node && (Object.hasOwn(swept, name) ? swept[name] : !asksForNoModel(model) && node.model);
       if (chosen) nodeModels[name] = await runModelNamed(settings, chosen);
     }
     const label = {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { explainOutage } from '../../record/database/pool.js';
+import { rowsOf } from '../../record/database/pool.js';
 import type { Database } from '../../record/database/transactions.js';
 import { sha256 } from '../../record/log/envelope.js';
 import { decrypt, encrypt } from '../../record/secrets/encryption.js';
@@ -64,10 +64,7 @@ export class SessionStore extends UsesPlatform {
     return this.platform.keyring.derive(`session/${secret}`);
   }
 
-  private query(text: string, values: unknown[], db: Database = this.platform.pool): Promise<Buffer | undefined> {
-    return db.query<{ sealed: Buffer }>(text, values).then(
-      ({ rows }) => rows[0]?.sealed,
-      (error: unknown) => Promise.reject(explainOutage(error) as Error),
-    );
+  private async query(text: string, values: unknown[], db: Database = this.platform.pool): Promise<Buffer | undefined> {
+    return (await rowsOf<{ sealed: Buffer }>(db, text, values))[0]?.sealed;
   }
 }

@@ -3,6 +3,7 @@ import type { Price } from '../../domain/models/cost.js';
 import type { ModelChoice } from '../../domain/settings/settings-events.js';
 import type { Knowledge, Settings } from '../../domain/settings/settings.js';
 import { DateTime, Has, MayHave } from '../api/fields.js';
+import { nameOfModel } from '../models/choose-models.js';
 import { usableConnections } from '../models/connections.js';
 import { RunLimitsType } from './limits.types.js';
 import { ProviderEnum } from './settings.inputs.js';
@@ -42,10 +43,6 @@ export class ModelType {
     'Null when it is not known. Its runs then have no cost, and only their token limit bounds them.',
   )
   price!: PriceType | null;
-}
-
-export function nameOfModel({ connection, model }: ModelChoice): string {
-  return `${connection}:${model}`;
 }
 
 export function modelTypeOf({ price, ...choice }: ModelChoice & { price: Price | null }): ModelType {

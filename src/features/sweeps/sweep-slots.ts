@@ -1,13 +1,11 @@
 import { Refusal } from '../../domain/common/refusal.js';
-import { Layer, type RunModel } from '../../domain/runs/run-setup.js';
+import { Layer } from '../../domain/runs/run-setup.js';
 import type { Settings } from '../../domain/settings/settings.js';
 import type { Sweep } from '../../domain/sweeps/sweep.js';
 import { canUseComputer, defaultModels } from '../../engines/catalogue.js';
-import { chooseModels, runModelNamed } from '../models/choose-models.js';
+import { chooseModels, nameOfModel, runModelNamed } from '../models/choose-models.js';
 import { usableConnections } from '../models/connections.js';
 import type { SweepStartInput } from './sweep.inputs.js';
-
-const nameOf = ({ connection, model }: RunModel): string => `${connection}:${model}`;
 
 /** Each slot's current model, and the candidates that can serve in it. */
 export async function slotsOf(settings: Settings, input: SweepStartInput): Promise<Sweep['slots']> {
@@ -42,12 +40,12 @@ export async function slotsOf(settings: Settings, input: SweepStartInput): Promi
     const advice = 'Give it one with "testimony settings price".';
     throw new Refusal(
       'NOT_SET_UP',
-      `${nameOf(unpriced)} has no price, so neither could costs be compared nor the cap be kept. ${advice}`,
+      `${nameOfModel(unpriced)} has no price, so neither could costs be compared nor the cap be kept. ${advice}`,
     );
   }
   return slots.map(({ name, current, able }) => ({
     name,
-    current: current && nameOf(current),
-    candidates: [...new Set(able.map(nameOf))],
+    current: current && nameOfModel(current),
+    candidates: [...new Set(able.map(nameOfModel))],
   }));
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Topic } from '../../domain/webhooks/webhooks.js';
-import { explainOutage } from '../../record/database/pool.js';
+import { rowsOf } from '../../record/database/pool.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
 
 export const DELIVERY_STATES = ['PENDING', 'DELIVERED', 'FAILED'] as const;
@@ -96,11 +96,7 @@ export class Deliveries extends UsesPlatform {
     return (await this.query<{ count: number }>(`select count(*)::int ${OF_WEBHOOK}`, [webhookId, state]))[0]!.count;
   }
 
-  async query<Row extends object = Delivery>(sql: string, values: unknown[] = []): Promise<Row[]> {
-    try {
-      return (await this.platform.pool.query<Row>(sql, values)).rows;
-    } catch (error) {
-      throw explainOutage(error);
-    }
+  query<Row extends object = Delivery>(sql: string, values: unknown[] = []): Promise<Row[]> {
+    return rowsOf<Row>(this.platform.pool, sql, values);
   }
 }

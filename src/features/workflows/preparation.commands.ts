@@ -4,7 +4,7 @@ import type { Principal } from '../../domain/access/principal.js';
 import { Refusal } from '../../domain/common/refusal.js';
 import { surroundingsOf } from '../../domain/environments/environments.js';
 import { emptyHead } from '../../domain/log/event.js';
-import { costOf, reachesUsd } from '../../domain/models/cost.js';
+import { costOf } from '../../domain/models/cost.js';
 import { ModelFailure } from '../../domain/models/model.js';
 import { type PreparationEvent, preparationStream } from '../../domain/workflows/plan-events.js';
 import { HttpRequest, type HttpResponse, writes } from '../../domain/workflows/templates.js';
@@ -14,10 +14,9 @@ import { TEMPLATES } from '../../engines/prompts/templates.js';
 import { HttpRequests } from '../driving/http-requests.js';
 import { ListEnvironments } from '../environments/environment.handlers.js';
 import { Budget } from '../models/budget.js';
-import { chooseModels } from '../models/choose-models.js';
+import { asksForNoModel, chooseModels, nameOfModel } from '../models/choose-models.js';
 import { Connections } from '../models/connections.js';
 import { Platform } from '../platform/platform.js';
-import { NO_MODEL } from '../runs/run-pipeline.js';
 import { Scrubber } from '../secrets/scrubber.js';
 import type { WorkflowDataCaptureInput, WorkflowInputsProposeInput } from './workflow.inputs.js';
 
@@ -89,11 +88,8 @@ class ProposeInputsHandler {
 
   async execute({ caller: { workspace, memberId }, input }: ProposeInputs): Promise<object> {
     const settings = await this.connections.settingsOf(workspace);
-    const models = input.model?.toLowerCase() === NO_MODEL ? null : await chooseModels(settings, () => input.model);
-    if (!models) return {};
-    const { monthlyBudgetUsd } = settings;
-    if (monthlyBudgetUsd !== null && reachesUsd(await this.budget.spentThisMonth(workspace), monthlyBudgetUsd))
-      return {};
+    const models = asksForNoModel(input.model) ? null : await chooseModels(settings, () => input.model);
+    if (!models || (await this.budget.whySpent(workspace))) return {};
     const { workflow, conditions } = (await this.scrubber.forWorkspace(workspace))({ ...input });
     const { connection, model, price } = models.orchestrator;
     const question = {
@@ -122,7 +118,7 @@ class ProposeInputsHandler {
     await this.platform.log.append<PreparationEvent>(emptyHead(preparationStream(workspace, id)), memberId, [
       {
         type: 'InputsProposed',
-        data: { workflow, conditions, model: `${connection}:${model}`, proposal, usage, costUsd },
+        data: { workflow, conditions, model: nameOfModel(models.orchestrator), proposal, usage, costUsd },
       },
     ]);
     const values = parseJson(proposal);

@@ -39,3 +39,16 @@ export function explainOutage(error: unknown): unknown {
     cause: error,
   });
 }
+
+/** A statement's rows, with an outage told as one. */
+export async function rowsOf<Row extends pg.QueryResultRow>(
+  db: Pick<pg.Pool, 'query'>,
+  query: string | pg.QueryConfig,
+  values?: unknown[],
+): Promise<Row[]> {
+  try {
+    return (await db.query<Row>(query, values)).rows;
+  } catch (error) {
+    throw explainOutage(error);
+  }
+}

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type pg from 'pg';
 import type { StreamRef } from '../../domain/log/event.js';
-import { explainOutage } from '../database/pool.js';
+import { rowsOf } from '../database/pool.js';
 import type { Append, EventRow, EventStore, Position, RowPage } from '../store/event-store.js';
 import type { Keyring } from './keyring.js';
 
@@ -49,13 +49,12 @@ export class RekeyedStore implements EventStore {
   async rekeyed(rows: readonly EventRow[]): Promise<readonly EventRow[]> {
     if (rows.every(({ keyId }) => this.keyring.has(keyId))) return rows;
     const hashes = rows.map(({ envelope }) => hash('sha256', envelope));
-    const found = await this.pool
-      .query<{ hash: string; keyId: string; mac: string }>(
-        'select hash, key_id as "keyId", mac from recovered_macs where hash = any($1)',
-        [hashes],
-      )
-      .catch((error: unknown) => Promise.reject(explainOutage(error) as Error));
-    const macs = new Map(found.rows.map(({ hash, ...mac }) => [hash, mac]));
+    const found = await rowsOf<{ hash: string; keyId: string; mac: string }>(
+      this.pool,
+      'select hash, key_id as "keyId", mac from recovered_macs where hash = any($1)',
+      [hashes],
+    );
+    const macs = new Map(found.map(({ hash, ...mac }) => [hash, mac]));
     return rows.map((row, index) => (this.keyring.has(row.keyId) ? row : { ...row, ...macs.get(hashes[index]!) }));
   }
 }

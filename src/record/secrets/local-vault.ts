@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type pg from 'pg';
 import { Refusal } from '../../domain/common/refusal.js';
-import { explainOutage } from '../database/pool.js';
+import { rowsOf } from '../database/pool.js';
 import type { Keyring } from '../keys/keyring.js';
 import { decrypt, encrypt } from './encryption.js';
 import { missingValue, type Vault } from './vault.js';
@@ -25,12 +25,12 @@ export class LocalVault implements Vault {
     const reference = `local:${randomUUID()}`;
     const keyId = this.keyring.currentId;
     const sealed = encrypt(this.keyFor(workspace, reference, keyId), value);
-    await this.query('insert into vault_values values ($1, $2, $3, $4)', [reference, workspace, keyId, sealed]);
+    await rowsOf(this.pool, 'insert into vault_values values ($1, $2, $3, $4)', [reference, workspace, keyId, sealed]);
     return reference;
   }
 
   async get(workspace: string, reference: string): Promise<string> {
-    const [row] = await this.query('select * from vault_values where reference = $1 and workspace = $2', [
+    const [row] = await rowsOf<Row>(this.pool, 'select * from vault_values where reference = $1 and workspace = $2', [
       reference,
       workspace,
     ]);
@@ -50,17 +50,10 @@ export class LocalVault implements Vault {
   }
 
   async remove(workspace: string, reference: string): Promise<void> {
-    await this.query('delete from vault_values where reference = $1 and workspace = $2', [reference, workspace]);
+    await rowsOf(this.pool, 'delete from vault_values where reference = $1 and workspace = $2', [reference, workspace]);
   }
 
   private keyFor(workspace: string, reference: string, keyId: string): Buffer {
     return this.keyring.derive(`vault/${workspace}/${reference}`, keyId);
-  }
-
-  private query(text: string, values: unknown[]): Promise<Row[]> {
-    return this.pool.query<Row>(text, values).then(
-      ({ rows }) => rows,
-      (error: unknown) => Promise.reject(explainOutage(error) as Error),
-    );
   }
 }
