@@ -58,6 +58,16 @@ describe('a sync after a change', () => {
     ],
     ['a removed branch', (text) => text.replace(/.*< 10.*\n/, ''), { 'route-petty': 'review' }],
     [
+      'a removed branch, and its node that the other tests rule out',
+      (text) => text.replace(/.*petty.*\n/g, ''),
+      { 'route-petty': 'review', 'route-approve': 'update', 'route-pay': 'update' },
+    ],
+    [
+      'the name of a node that the other tests rule out',
+      (text) => text.replaceAll('petty', 'tin'),
+      { 'route-petty': 'update', 'route-approve': 'update', 'route-pay': 'update' },
+    ],
+    [
       'a branch that can no longer be taken',
       (text) => text.replace('< 10', '< 10 && input.amount > 10'),
       { 'route-petty': 'review' },

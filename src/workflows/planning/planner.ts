@@ -117,16 +117,21 @@ class Planner {
     if (gone) return asItIs('review', `The workflow no longer has the branch ${describeBranch(gone)}.`);
     const goals = (old.branches ?? []).map((branch) => this.match(branch)!);
     const reason =
-      old.sync!.fingerprint !== fingerprintOf(this.workflow, old)
-        ? 'The workflow changed on its path.'
-        : (problemWithInput(this.workflow, old.input) ??
-          (samePath(path.branches, goals) ? null : 'Its values no longer lead along its path.'));
+      this.whyOutdated(old) ?? (samePath(path.branches, goals) ? null : 'Its values no longer lead along its path.');
     if (!reason && !this.helpers.capture) return asItIs('covered');
     const found = await this.solve(goals, old);
     if ('reason' in found)
       return reason ? asItIs('review', `It matches no path any more. ${found.reason}`) : asItIs('covered');
     if (testText(found.test) === testText(old)) return asItIs('covered');
     return { id, action: 'update', reason: reason ?? 'Its data was recorded.', ...found };
+  }
+
+  private whyOutdated(test: WorkflowTest): string | null {
+    if (test.sync!.fingerprint !== fingerprintOf(this.workflow, test)) return 'The workflow changed on its path.';
+    // A run refuses a test that names an unknown node, even one that is off its path.
+    const gone = test.mustNotRun.find((name) => !Object.hasOwn(this.workflow.nodes, name));
+    if (gone) return `It names the node ${gone}, which the workflow no longer has.`;
+    return problemWithInput(this.workflow, test.input);
   }
 
   private async solve(
