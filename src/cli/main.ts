@@ -40,53 +40,27 @@ import { addWebhook } from './commands/webhook.js';
 import { addWorker } from './commands/worker.js';
 import { addWorkspace } from './commands/workspace.js';
 import { printFailure, tell } from './shell/output.js';
+import { VERSION } from './shell/version.js';
 
-const COMMANDS = [
-  addRun,
-  addSuite,
-  addSync,
-  addSweep,
-  addInit,
-  addParse,
-  addParses,
-  addCase,
-  addReport,
-  addRuns,
-  addLog,
-  addApprove,
-  addOverride,
-  addJudge,
-  addChange,
-  addImport,
-  addExport,
-  addVerify,
-  addReplay,
-  addKey,
-  addCheckpoint,
-  addErase,
-  addRetention,
-  addHold,
-  addSteering,
-  addSecret,
-  addEnvironment,
-  addServe,
-  addWorker,
-  addSettings,
-  addConnection,
-  addLogin,
-  addWebhook,
-  addConsole,
-  addToken,
-  addMember,
-  addGroup,
-  addWorkspace,
-  addProjections,
-  addBackup,
-  addRestore,
-  addStore,
-  addSetup,
-  addDoctor,
-];
+const COMMANDS = {
+  'Running tests': [addInit, addRun, addSuite, addSteering, addSync, addSweep],
+  Cases: [addParse, addParses, addCase],
+  'Results and review': [
+    addRuns,
+    addLog,
+    addReport,
+    addApprove,
+    addOverride,
+    addJudge,
+    addChange,
+    addImport,
+    addConsole,
+  ],
+  Evidence: [addExport, addVerify, addReplay, addKey, addCheckpoint, addErase, addRetention, addHold],
+  'The workspace': [addSettings, addConnection, addSecret, addEnvironment, addWorker, addWebhook],
+  Access: [addToken, addWorkspace, addMember, addGroup, addLogin],
+  'The deployment': [addSetup, addDoctor, addServe, addBackup, addRestore, addStore, addProjections],
+};
 
 const program = new Command('testimony')
   .description('Runs plain-language tests in a real browser or on a desktop, and keeps a record of each run.')
@@ -95,7 +69,13 @@ const program = new Command('testimony')
   .option('--workspace <name>', 'a workspace other than the first; an API token has its own')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
-for (const add of COMMANDS) add(program);
+// Only on its own, since some commands have a --version of their own.
+if (process.argv.length <= 3) program.version(VERSION);
+for (const [group, commands] of Object.entries(COMMANDS)) {
+  program.commandsGroup(`${group}:`);
+  for (const add of commands) add(program);
+}
+program.commandsGroup('Help:').helpCommand(true);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => undefined);

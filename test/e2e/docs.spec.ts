@@ -56,9 +56,14 @@ describe('the docs', () => {
     expect(names.filter((name) => !read('docs/configuration.md').includes(`\`${name}\``))).toEqual([]);
   });
 
+  it('say how to see the version', async () => {
+    const { code, stdout } = await deployment.cli(['--version']);
+    expect([code, stdout]).toEqual([0, `${JSON.parse(read('package.json')).version}\n`]);
+  });
+
   it('name every command', async () => {
     const { stdout } = await deployment.cli(['--help']);
-    const commands = stdout.split('Commands:')[1].match(/(?<=^ {2})[a-z]+/gm);
+    const commands = stdout.match(/(?<=^ {2})[a-z]+/gm);
     expect(commands).toContain('run');
     expect(commands.filter((name) => !new RegExp(`\`(testimony )?${name}\\b`).test(read('docs/cli.md')))).toEqual([]);
   });

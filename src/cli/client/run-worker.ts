@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { hostname } from 'node:os';
 import type { Command } from 'commander';
 import { checkBrowserOptions } from '../../devices/browser/launching.js';
@@ -13,6 +12,7 @@ import { describeSystem, machineOf, readFirmware } from '../../worker/machine.js
 import { OfferedDevices } from '../../worker/offered-devices.js';
 import { Worker } from '../../worker/worker.js';
 import { oneLine, print, tell } from '../shell/output.js';
+import { VERSION } from '../shell/version.js';
 import { baseOf } from './server-address.js';
 
 export interface WorkerOptions {
@@ -42,7 +42,7 @@ export async function runWorker(command: Command): Promise<void> {
   await checkBrowserOptions(config.browser);
   const identity = await Identity.open(config.dataDir, options.pair);
   const offered = new OfferedDevices(localDevices(config.browser), {
-    version: (createRequire(import.meta.url)('testimony/package.json') as { version: string }).version,
+    version: VERSION,
     os: describeSystem(),
     machine: options.machine ?? machineOf(await readFirmware()),
     screen: null,

@@ -40,7 +40,7 @@ export function withKnownType(stored: Failure): Failure {
 }
 
 export const LOOK_AT_FIRST: Record<FailureType, string> = {
-  EXPECTED_FAILURE: 'The frame of the step that failed: the application did not do what the test expects.',
+  EXPECTED_FAILURE: 'The frame of the step that failed.',
   AI_COULD_NOT_COMPLETE: 'The wording of the step, then its last frame. The application may be fine.',
   STEP_LIMIT_REACHED: 'The last actions, for a loop or an outage. If the work was sound, raise the limit.',
   STOPPED_MANUALLY: 'Who stopped the run, in its log. Start it again if that was not meant.',
