@@ -4,6 +4,7 @@ import { runIdOf } from '../src/domain/runs/run-events.js';
 import { type Projection, saveRows } from '../src/record/projections/projection.js';
 
 const version = 1;
+const RUN_BOUNDS = ['RunStarted', 'RunEnded', 'ReportEnded'];
 
 /** A stream that names a blob, and has not erased it. */
 @Entity(`blob_uses_v${version}`)
@@ -27,6 +28,7 @@ export const blobUsesProjection: Projection = {
   name: 'blob uses',
   version,
   entities: [BlobUseRow, KeptRunRow],
+  takes: ({ type, blobs }) => blobs.length > 0 || RUN_BOUNDS.includes(type) || isErasure(type),
 
   async apply({ events }, db) {
     const uses = new Map<string, BlobUseRow>();
@@ -34,7 +36,7 @@ export const blobUsesProjection: Projection = {
     for (const event of events) {
       const { workspace, stream, type, time } = event;
       for (const blob of event.blobs) uses.set(blob + stream, { blob, stream, workspace });
-      if (type === 'RunStarted' || type === 'RunEnded' || type === 'ReportEnded') {
+      if (RUN_BOUNDS.includes(type)) {
         runs.set(stream, { id: runIdOf(event)!, workspace, endedAt: type === 'RunStarted' ? null : new Date(time) });
       }
     }

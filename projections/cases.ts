@@ -52,14 +52,14 @@ export const casesProjection: Projection = {
   name: 'cases',
   version,
   entities: [CaseRow, CaseArchiveRow],
+  takes: ({ type }) => ['CaseVersionSaved', 'CaseArchived', 'CaseRestored'].includes(type),
 
   async apply({ events }, db) {
     const rows = new Map<string, CaseRow>();
     const archive = new Map<string, CaseArchiveRow>();
     for (const event of events) {
       if (event.type === 'CaseVersionSaved') rows.set(event.stream, rowOf(event as Recorded<CaseSaved>));
-      if (event.type === 'CaseArchived' || event.type === 'CaseRestored')
-        archive.set(event.stream, { id: caseIdOf(event), archived: event.type === 'CaseArchived' });
+      else archive.set(event.stream, { id: caseIdOf(event), archived: event.type === 'CaseArchived' });
     }
     await saveRows(db, CaseRow, [...rows.values()]);
     await saveRows(db, CaseArchiveRow, [...archive.values()]);

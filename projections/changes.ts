@@ -1,7 +1,7 @@
-import { Column, Entity, In, Index, PrimaryColumn } from 'typeorm';
+import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 import { type ChangeEvent, changeIdOf } from '../src/domain/changes/change-events.js';
 import type { Recorded } from '../src/domain/log/event.js';
-import { type Projection, saveRows } from '../src/record/projections/projection.js';
+import { loadRows, type Projection, saveRows } from '../src/record/projections/projection.js';
 
 const version = 1;
 
@@ -20,11 +20,11 @@ export const changesProjection: Projection = {
   name: 'changes',
   version,
   entities: [ChangeRow],
+  takes: (event) => changeIdOf(event) !== null,
 
   async apply(page, db) {
-    const events = page.events.filter((event) => changeIdOf(event) !== null) as Recorded<ChangeEvent>[];
-    if (events.length === 0) return;
-    const rows = new Map((await db.findBy(ChangeRow, { id: In(events.map(changeIdOf)) })).map((row) => [row.id, row]));
+    const events = page.events as Recorded<ChangeEvent>[];
+    const rows = await loadRows(db, ChangeRow, events.map(changeIdOf));
     for (const event of events) {
       const { workspace, time, type, data } = event;
       const id = changeIdOf(event)!;

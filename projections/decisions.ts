@@ -82,14 +82,14 @@ export const decisionsProjection: Projection = {
   name: 'decisions',
   version,
   entities: [DecisionRow],
+  takes: (event) => tellingOf(TELLERS, event) !== undefined,
 
   async apply({ events }, db) {
-    const told = events.flatMap((event) => {
-      const telling = tellingOf(TELLERS, event);
-      const subject = telling?.subject === undefined ? null : storable(`${event.stream} ${telling.subject}`);
-      return telling ? [{ event, telling, subject }] : [];
+    const told = events.map((event) => {
+      const telling = tellingOf(TELLERS, event)!;
+      const subject = telling.subject === undefined ? null : storable(`${event.stream} ${telling.subject}`);
+      return { event, telling, subject };
     });
-    if (told.length === 0) return;
     const states = await lastStates(db, [...new Set(told.flatMap(({ subject }) => subject ?? []))]);
     const rows: DecisionRow[] = [];
     for (const { event, telling, subject } of told) {

@@ -51,9 +51,10 @@ export const exportsProjection: Projection = {
   name: 'exports',
   version,
   entities: [ExportRow],
+  takes: ({ type }) => type === 'BundleExported',
 
   apply(page, db) {
-    const events = page.events.filter(({ type }) => type === 'BundleExported') as Recorded<ExportEvent>[];
+    const events = page.events as Recorded<ExportEvent>[];
     const rows = events.map((event) => {
       const { workspace, time, data } = event;
       const runIds = data.runs.map(({ stream }) => runIdOf({ workspace, stream })!);

@@ -17,11 +17,14 @@ export const parsesProjection: Projection = {
   name: 'parses',
   version,
   entities: [ParseRow],
+  takes: ({ type }) => type === 'ParseStarted',
 
   apply({ events }, db) {
-    const rows = events
-      .filter(({ type }) => type === 'ParseStarted')
-      .map((event) => ({ id: parseIdOf(event)!, workspace: event.workspace, startedAt: new Date(event.time) }));
+    const rows = events.map((event) => ({
+      id: parseIdOf(event)!,
+      workspace: event.workspace,
+      startedAt: new Date(event.time),
+    }));
     return saveRows(db, ParseRow, rows);
   },
 };

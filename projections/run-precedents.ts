@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
-import { Column, Entity, type EntityManager, In, PrimaryColumn } from 'typeorm';
+import { Column, Entity, type EntityManager, PrimaryColumn } from 'typeorm';
 import { type Context, groundOf, isFlip, isQuickApproval, type SignOff } from '../src/domain/governance/precedents.js';
 import type { Verdict } from '../src/domain/runs/failure.js';
 import type { RunEvent } from '../src/domain/runs/run-events.js';
 import type { RunSummary } from '../src/domain/views/run-summary.js';
-import { saveRows } from '../src/record/projections/projection.js';
+import { loadRows, saveRows } from '../src/record/projections/projection.js';
 import { RUNS_VERSION } from './run-rows.js';
 
 /** The last two verdicts on a ground, or a reviewer's last sign-off. */
@@ -36,8 +36,12 @@ export async function weighAgainstPrecedents(
     return id ? [{ ...development, id }] : [];
   });
   if (weighed.length === 0) return contexts;
-  const stored = await db.findBy(PrecedentRow, { id: In(weighed.map(({ id }) => id)) });
-  const latest = new Map(stored.map((row) => [row.id, row.latest]));
+  const stored = await loadRows(
+    db,
+    PrecedentRow,
+    weighed.map(({ id }) => id),
+  );
+  const latest = new Map([...stored.values()].map((row) => [row.id, row.latest]));
   for (const { id, type, run } of weighed) {
     if (type === 'RunEnded') {
       const verdicts = (latest.get(id) ?? []) as Verdict[];

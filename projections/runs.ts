@@ -1,10 +1,10 @@
-import { type EntityManager, In } from 'typeorm';
+import type { EntityManager } from 'typeorm';
 import { NO_CONTEXT } from '../src/domain/governance/precedents.js';
 import type { Recorded } from '../src/domain/log/event.js';
 import { type RunEvent, runIdOf } from '../src/domain/runs/run-events.js';
 import { summarise } from '../src/domain/views/run-summary.js';
 import { stepsAffectedBy, type StepView, updateSteps } from '../src/domain/views/step-views.js';
-import { type Projection, saveRows } from '../src/record/projections/projection.js';
+import { loadRows, type Projection, saveRows } from '../src/record/projections/projection.js';
 import { type Development, PrecedentRow, weighAgainstPrecedents } from './run-precedents.js';
 import { type KeptRun, rowOf, RunRow, RUNS_VERSION, RunStepRow } from './run-rows.js';
 import { RunSumsRow, updateSums } from './run-sums.js';
@@ -22,7 +22,7 @@ async function loadAffectedSteps(
   db: EntityManager,
   events: readonly Recorded<RunEvent>[],
 ): Promise<Map<string, Map<string, StepView>>> {
-  const steps = new Map(events.map((event) => [runIdOf(event)!, new Map<string, StepView>()]));
+  const steps = new Map([...new Set(events.map(runIdOf))].map((runId) => [runId!, new Map<string, StepView>()]));
   const wanted = events.flatMap((event) => {
     const affected = stepsAffectedBy(event);
     return affected ? [{ runId: runIdOf(event)!, id: affected === 'all' ? null : affected.only }] : [];
@@ -45,15 +45,15 @@ export const runsProjection: Projection = {
   name: 'runs',
   version: RUNS_VERSION,
   entities: [RunRow, RunStepRow, RunSumsRow, PrecedentRow],
+  takes: (event) => runIdOf(event) !== null,
 
   async apply(page, db) {
-    const events = page.events.filter((event) => runIdOf(event) !== null) as Recorded<RunEvent>[];
+    const events = page.events as Recorded<RunEvent>[];
     const damagedIds = page.damaged.map(runIdOf).filter((id) => id !== null);
     const changedSteps = new Map<string, RunStepRow>();
     if (events.length > 0) {
       const steps = await loadAffectedSteps(db, events);
-      const rows = await db.findBy(RunRow, { id: In([...steps.keys()]) });
-      const stored = new Map(rows.map((row) => [row.id, row]));
+      const stored = await loadRows(db, RunRow, [...steps.keys()]);
       const runs = new Map<string, KeptRun>(stored);
       const developments: Development[] = [];
       const changes = new Map<string, bigint>();
@@ -68,7 +68,8 @@ export const runsProjection: Projection = {
         const change = (changes.get(event.workspace) ?? (await latestChange(db, event.workspace))) + 1n;
         changes.set(event.workspace, change);
         const summary = summarise(run?.summary ?? null, event);
-        runs.set(runId, { ...NO_CONTEXT, damaged: false, ...run, summary, change: String(change) });
+        const { flipped, considered } = run ?? NO_CONTEXT;
+        runs.set(runId, { summary, change: String(change), damaged: run?.damaged ?? false, flipped, considered });
         developments.push({ type: event.type, run: summary });
         for (const view of updateSteps(steps.get(runId)!, event))
           changedSteps.set(`${runId} ${view.id}`, { runId, id: view.id, view });

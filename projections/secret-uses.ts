@@ -25,6 +25,7 @@ export const secretUsesProjection: Projection = {
   name: 'secret-uses',
   version,
   entities: [SecretUseRow],
+  takes: ({ type }) => type === 'RunStarted',
 
   apply({ events }, db) {
     const rows = new Map<string, SecretUseRow>();

@@ -1,8 +1,8 @@
-import { Column, Entity, In, Index, PrimaryColumn } from 'typeorm';
+import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 import type { Recorded } from '../src/domain/log/event.js';
 import { type SuiteEvent, suiteIdOf } from '../src/domain/suites/suite-events.js';
 import { suiteProgressOf, type SuiteSummary, summariseSuite } from '../src/domain/suites/suite-summary.js';
-import { type Projection, saveRows } from '../src/record/projections/projection.js';
+import { loadRows, type Projection, saveRows } from '../src/record/projections/projection.js';
 
 const version = 1;
 
@@ -31,12 +31,12 @@ export const suitesProjection: Projection = {
   name: 'suites',
   version,
   entities: [SuiteRow],
+  takes: (event) => suiteIdOf(event) !== null,
 
   async apply(page, db) {
-    const events = page.events.filter((event) => suiteIdOf(event) !== null) as Recorded<SuiteEvent>[];
-    if (events.length === 0) return;
-    const rows = await db.findBy(SuiteRow, { id: In([...new Set(events.map(suiteIdOf))]) });
-    const suites = new Map(rows.map(({ id, summary }) => [id, summary]));
+    const events = page.events as Recorded<SuiteEvent>[];
+    const rows = await loadRows(db, SuiteRow, events.map(suiteIdOf));
+    const suites = new Map([...rows.values()].map(({ id, summary }) => [id, summary]));
     for (const event of events) {
       const id = suiteIdOf(event)!;
       const before = suites.get(id) ?? null;

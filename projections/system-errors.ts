@@ -32,12 +32,12 @@ export const systemErrorsProjection: Projection = {
   name: 'system-errors',
   version,
   entities: [SystemErrorRow],
+  takes: (event) => errorIn(event as Recorded<RunEvent>) !== null,
 
   apply({ events }, db) {
-    const rows = (events as Recorded<RunEvent>[]).flatMap((event) => {
+    const rows = (events as Recorded<RunEvent>[]).map((event) => {
       const { id, workspace, time, seq } = event;
-      const error = errorIn(event);
-      return error ? [{ id, workspace, time: new Date(time), runId: runIdOf(event)!, seq, ...error }] : [];
+      return { id, workspace, time: new Date(time), runId: runIdOf(event)!, seq, ...errorIn(event)! };
     });
     return saveRows(db, SystemErrorRow, rows);
   },

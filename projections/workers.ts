@@ -1,8 +1,8 @@
-import { Column, Entity, In, Index, PrimaryColumn } from 'typeorm';
+import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 import type { Recorded } from '../src/domain/log/event.js';
 import { type RosterEvent, type WorkerEvent, workerIdOf } from '../src/domain/workers/worker-events.js';
 import { viewAfter, type WorkerView } from '../src/domain/workers/worker-view.js';
-import { type Projection, saveRows } from '../src/record/projections/projection.js';
+import { loadRows, type Projection, saveRows } from '../src/record/projections/projection.js';
 
 const version = 1;
 
@@ -19,11 +19,11 @@ export const workersProjection: Projection = {
   name: 'workers',
   version,
   entities: [WorkerRow],
+  takes: (event) => workerIdOf(event) !== null,
 
   async apply(page, db) {
-    const events = page.events.filter(workerIdOf) as Recorded<RosterEvent | WorkerEvent>[];
-    if (events.length === 0) return;
-    const rows = new Map((await db.findBy(WorkerRow, { id: In(events.map(workerIdOf)) })).map((row) => [row.id, row]));
+    const events = page.events as Recorded<RosterEvent | WorkerEvent>[];
+    const rows = await loadRows(db, WorkerRow, events.map(workerIdOf));
     for (const event of events) {
       const view = viewAfter(rows.get(workerIdOf(event)!)?.view ?? null, event);
       if (view) rows.set(view.id, { id: view.id, workspace: view.workspace, health: view.health, view });

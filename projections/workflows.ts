@@ -1,9 +1,9 @@
-import { Column, Entity, In, Index, PrimaryColumn } from 'typeorm';
+import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 import type { Recorded } from '../src/domain/log/event.js';
 import { type SweepEvent, sweepIdOf } from '../src/domain/sweeps/sweep-events.js';
 import { type Sweep, sweepState } from '../src/domain/sweeps/sweep.js';
 import { type PlanEvent, type RecordedPlan, recordedPlan } from '../src/domain/workflows/plan-events.js';
-import { type Projection, saveRows } from '../src/record/projections/projection.js';
+import { loadRows, type Projection, saveRows } from '../src/record/projections/projection.js';
 
 const version = 1;
 
@@ -35,6 +35,7 @@ export const workflowsProjection: Projection = {
   name: 'workflows',
   version,
   entities: [PlanRow, SweepRow],
+  takes: (event) => event.type === 'WorkflowPlanned' || sweepIdOf(event) !== null,
 
   async apply({ events }, db) {
     const plans = (events.filter(({ type }) => type === 'WorkflowPlanned') as Recorded<PlanEvent>[]).map((event) => {
@@ -46,7 +47,7 @@ export const workflowsProjection: Projection = {
 
     const ofSweeps = events.filter(sweepIdOf) as Recorded<SweepEvent>[];
     if (ofSweeps.length === 0) return;
-    const rows = new Map((await db.findBy(SweepRow, { id: In(ofSweeps.map(sweepIdOf)) })).map((row) => [row.id, row]));
+    const rows = await loadRows(db, SweepRow, ofSweeps.map(sweepIdOf));
     for (const event of ofSweeps) {
       const { workspace, seq } = event;
       const before = rows.get(sweepIdOf(event)!);

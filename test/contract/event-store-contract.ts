@@ -149,11 +149,25 @@ export function describeEventStore(name, startBackend) {
 
     it('gives a position that covers the append', async () => {
       const before = await store.head();
-      const position = await store.append(rowsAfter(newStream(), 0, 2));
+      const { position } = await store.append(rowsAfter(newStream(), 0, 2));
       expect(before).toBeGreaterThanOrEqual(START);
       expect(await other.head()).toBeGreaterThanOrEqual(position);
       expect((await other.readAll(before, 10)).rows).toHaveLength(2);
       expect((await other.readAll(position, 10)).rows).toEqual([]);
+    });
+
+    it('says what an append follows only where its rows are all that lies between', async () => {
+      const repeated = rowsAfter(newStream(), 0, 3);
+      await store.append(repeated);
+      const appends = [1, 4, 2, 7].map((count) => rowsAfter(newStream(), 0, count)).toSpliced(2, 0, repeated);
+      const places = await Promise.all(appends.map((rows) => store.append(rows)));
+      for (const [index, { after, position }] of places.entries()) {
+        if (after === null) continue;
+        const page = await other.readAll(after, appends[index].length);
+        expect(page.rows.map(({ envelope }) => envelope)).toEqual(appends[index].map(({ envelope }) => envelope));
+        expect(page.position).toBe(position);
+      }
+      expect(places[2].position).toBeGreaterThan(START);
     });
 
     it('wakes a watcher for appends made here or elsewhere, until it leaves', async () => {

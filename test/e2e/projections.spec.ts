@@ -83,9 +83,9 @@ describe('a new version of a projection', () => {
       saveRows(
         db,
         Row,
-        events.filter(({ type }) => type === 'RunStarted').map(({ stream }) => ({ id: stream, version })),
+        events.map(({ stream }) => ({ id: stream, version })),
       );
-    return { name: 'starts', version, entities: [Row], apply };
+    return { name: 'starts', version, entities: [Row], takes: ({ type }) => type === 'RunStarted', apply };
   };
 
   it('is built beside the old, which goes on working until a rebuild drops it', async () => {

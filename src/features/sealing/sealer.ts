@@ -20,7 +20,6 @@ import { SigningKeys } from './signing-keys.js';
 const INTERVAL_MS = 400;
 /** A turn of the sealer reads the log and hashes, where a projection's only writes. */
 const STALLS_PER_TURN = 3;
-const PAGE = 5_000;
 
 /** Follows the log, off the append path, and grows each workspace's tree. Any process may: they take turns. */
 @Injectable()
@@ -148,11 +147,11 @@ export class Sealer implements OnApplicationBootstrap, OnApplicationShutdown {
   private async sealPage(db: Database): Promise<{ position: Position | null; trees: Map<string, TreeHead> }> {
     const { log } = this.platform;
     const stored = this.ownPosition ?? (await this.storedPosition(db));
-    // A position past the log's end is of another store, or of events that were removed. Reading again is harmless.
-    const from = stored > (await log.head()) ? START : stored;
-    const { events, position } = await log.readAllStored(from, PAGE);
+    const head = await log.head();
     const trees = new Map<string, TreeHead>();
-    if (position === from) return { position: null, trees };
+    if (stored === head) return { position: null, trees };
+    // A position past the log's end is of another store, or of events that were removed. Reading again is harmless.
+    const { events, position } = await log.recent.storedAfter(stored > head ? START : stored);
 
     let passedOver = this.ownPosition !== null;
     for (const workspace of new Set(events.map(({ envelope }) => envelope.workspace))) {

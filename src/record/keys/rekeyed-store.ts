@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type pg from 'pg';
 import type { StreamRef } from '../../domain/log/event.js';
 import { rowsOf } from '../database/pool.js';
-import type { Append, EventRow, EventStore, Position, RowPage } from '../store/event-store.js';
+import type { Append, Appended, EventRow, EventStore, Position, RowPage, Wake } from '../store/event-store.js';
 import type { Keyring } from './keyring.js';
 
 /** Events never change, so the MACs that a recovery gives them under a new key are kept beside them, and put in here. */
@@ -21,7 +21,7 @@ export class RekeyedStore implements EventStore {
     return this.store.identity();
   }
 
-  append(rows: Append): Promise<Position> {
+  append(rows: Append): Promise<Appended> {
     return this.store.append(rows);
   }
 
@@ -38,7 +38,7 @@ export class RekeyedStore implements EventStore {
     return this.store.head();
   }
 
-  watch(wake: () => void): () => void {
+  watch(wake: Wake): () => void {
     return this.store.watch(wake);
   }
 

@@ -3,12 +3,21 @@ import { Refusal } from '../../domain/common/refusal.js';
 import { emptyHead, type DomainEvent, type Recorded, type StreamHead, type StreamRef } from '../../domain/log/event.js';
 import type { BlobStore } from '../blobs/blob-store.js';
 import type { Keyring } from '../keys/keyring.js';
-import { RevisionConflict, START, type Append, type EventStore, type Position } from '../store/event-store.js';
+import {
+  RevisionConflict,
+  START,
+  type Append,
+  type EventStore,
+  type Position,
+  type Wake,
+} from '../store/event-store.js';
 import { patiently } from '../store/patiently.js';
 import { APPENDS } from './append-channel.js';
 import { follows, type StoredEvent } from './envelope.js';
 import { checkRows, type Damage } from './event-checker.js';
-import { isStreamRef, recordedOf, writeEvents, type NewEvent } from './event-writer.js';
+import { decode, isStreamRef, writeEvents, type NewEvent } from './event-writer.js';
+import type { LogPage } from './log-page.js';
+import { RecentPages } from './recent-pages.js';
 
 export interface StreamRange {
   readonly after?: number;
@@ -19,19 +28,14 @@ export interface BatchRange extends StreamRange {
   readonly size?: number;
 }
 
-export interface LogPage<Event = Recorded> {
-  readonly events: Event[];
-  /** Events that failed their checks, and are not in `events`. */
-  readonly damaged: (StreamRef & { readonly seq: number })[];
-  readonly position: Position;
-}
-
 const ROWS_PER_READ = 2_000;
 /** Room for all of an event but its payload. */
 const ENVELOPE_BYTES = 1_024;
 
 /** The record as the rest of Testimony sees it: domain events go in, and only checked ones come out. */
 export class EventLog {
+  /** For those who keep up with the log. Whoever checks or rebuilds anything reads the store, with `readAll`. */
+  readonly recent = new RecentPages((after, limit) => this.readAllStored(after, limit));
   private seen: Position = START;
 
   constructor(
@@ -60,11 +64,13 @@ export class EventLog {
     // Each event has an equal share of the longest append, and a payload that does not fit in its share is spilled.
     const share = Math.max(this.store.appendBytes / events.length - ENVELOPE_BYTES, ENVELOPE_BYTES);
     const payloadBytes = Math.min(this.limits.payloadBytes, share);
-    const { rows, recorded, spills } = writeEvents<Event>(head, actor, events, this.keyring, payloadBytes);
+    const { rows, stored, recorded, spills } = writeEvents<Event>(head, actor, events, this.keyring, payloadBytes);
     for (const event of recorded) if (event.blobs.length > 0) await this.requireBlobs(event);
     for (const spill of spills) await this.blobs.put(head.workspace, Buffer.from(spill));
     try {
-      this.see(await patiently(() => this.store.append(rows as unknown as Append)));
+      const { after, position } = await patiently(() => this.store.append(rows as unknown as Append));
+      this.see(position);
+      if (after !== null) this.recent.keep(after, { events: stored, damaged: [], position });
     } catch (error) {
       if (error instanceof RevisionConflict) await this.requireStill(head);
       throw error;
@@ -139,8 +145,7 @@ export class EventLog {
     return this.see(await patiently(() => this.store.head()));
   }
 
-  /** Calls `wake` after any process appends, and now and then for no reason, until the result is called. */
-  watch(wake: () => void): () => void {
+  watch(wake: Wake): () => void {
     return this.store.watch(wake);
   }
 
@@ -161,10 +166,6 @@ export class EventLog {
         throw new Error(`${type} names the blob ${hash}, which is not stored.`);
     }
   }
-}
-
-function decode<Event extends DomainEvent>({ envelope, hash, payload }: StoredEvent): Recorded<Event> {
-  return recordedOf(envelope, hash, JSON.parse(payload));
 }
 
 function damaged({ stream }: StreamRef, seq: number, damage: Damage): Refusal {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { DomainEvent, Recorded, StreamHead, StreamRef } from '../../domain/log/event.js';
 import type { Keyring } from '../keys/keyring.js';
 import type { NewEventRow } from '../store/event-store.js';
-import { canonicalEnvelope, commitTo, ENVELOPE_FORMAT, sha256, type Envelope } from './envelope.js';
+import { canonicalEnvelope, commitTo, ENVELOPE_FORMAT, sha256, type Envelope, type StoredEvent } from './envelope.js';
 import { newSalt } from './salt.js';
 
 /** An event to append. Its own `actor` and `time` replace those of the append. */
@@ -14,6 +14,7 @@ export type NewEvent<Event extends DomainEvent = DomainEvent> = Event & {
 
 export interface WrittenEvents<Event extends DomainEvent> {
   readonly rows: NewEventRow[];
+  readonly stored: StoredEvent[];
   readonly recorded: Recorded<Event>[];
   /** Salted payloads that must be in the blob store before the rows are stored. */
   readonly spills: string[];
@@ -39,7 +40,7 @@ export function writeEvents<Event extends DomainEvent>(
   if (!isStreamRef(head) || (head.seq === 0) !== (head.hash === null)) {
     throw new Error(`Not the head of a stream: ${JSON.stringify([workspace, stream, head.seq, head.hash])}`);
   }
-  const written: WrittenEvents<Event> = { rows: [], recorded: [], spills: [] };
+  const written: WrittenEvents<Event> = { rows: [], stored: [], recorded: [], spills: [] };
   const now = new Date().toISOString();
   let { seq, hash: previous } = head;
   for (const { type, data, blobs = [], actor = defaultActor, time = now } of events) {
@@ -84,10 +85,15 @@ export function writeEvents<Event extends DomainEvent>(
       salt,
       payload: spilled ? '' : payload,
     });
+    written.stored.push({ envelope: members, hash, keyId, mac, salt, payload });
     written.recorded.push(recordedOf(members, hash, data));
     previous = hash;
   }
   return written;
+}
+
+export function decode<Event extends DomainEvent>({ envelope, hash, payload }: StoredEvent): Recorded<Event> {
+  return recordedOf(envelope, hash, JSON.parse(payload));
 }
 
 export function recordedOf<Event extends DomainEvent>(

@@ -57,6 +57,20 @@ describe('the live feed', () => {
     expect(watches).toHaveBeenCalledTimes(1);
   });
 
+  it('gives each of a crowd every event, though they are served in turns', async () => {
+    let head = await append(newStream(), 1);
+    const sizes = [];
+    const crowd = upTo(100).map(async () => {
+      for await (const batch of feed.tail(head, 1, new AbortController().signal)) {
+        sizes.push(batch.length);
+        if (batch.at(-1).seq === 21) return;
+      }
+    });
+    for (let count = 0; count < 20; count++) head = await append(head, 1);
+    await Promise.all(crowd);
+    expect(sizes.reduce((sum, size) => sum + size)).toBe(100 * 20);
+  });
+
   it('holds nothing for a slow listener, who catches up from the store in bounded batches', async () => {
     const head = await append(newStream(), 1);
     const slow = feed.tail(head, 0, new AbortController().signal);

@@ -1,12 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { isRefusal } from '../../domain/common/refusal.js';
 import type { DomainEvent, Recorded, StreamRef } from '../../domain/log/event.js';
-import type { EventLog, LogPage } from './event-log.js';
+import type { EventLog } from './event-log.js';
+import type { LogPage } from './log-page.js';
 import { StreamTail, TAIL_BATCH } from './stream-tail.js';
 import { Wakeup } from './wakeup.js';
 
-const PAGE = 1_000;
 const RETRY_MS = 250;
+/** Served in one turn of the event loop. Appends go on in between, so a crowd of listeners slows no run: each gets more at once. */
+const TAILS_PER_TURN = 16;
 
 type Listener = (events: readonly Recorded[]) => void;
 
@@ -15,6 +18,7 @@ export class LiveFeed {
   private readonly tails = new Map<string, Set<StreamTail>>();
   private readonly listeners = new Set<{ hear: Listener }>();
   private readonly followers = new Set<Promise<void>>();
+  private readonly turns = pLimit(TAILS_PER_TURN);
   private following: AbortController | undefined;
   private closed = false;
 
@@ -41,7 +45,7 @@ export class LiveFeed {
     signal.addEventListener('abort', leave);
     try {
       while (!tail.ended) {
-        const events = tail.behind ? await this.catchUp(tail) : await tail.takeHanded();
+        const events = tail.behind ? await this.catchUp(tail) : await this.takeInTurn(tail);
         if (events.length > 0 && !tail.ended) yield events as Recorded<Event>[];
       }
     } finally {
@@ -82,6 +86,12 @@ export class LiveFeed {
     };
   }
 
+  private async takeInTurn(tail: StreamTail): Promise<Recorded[]> {
+    await tail.untilHanded();
+    await this.turns(() => setImmediate());
+    return tail.takeHanded();
+  }
+
   private async catchUp(tail: StreamTail): Promise<Recorded[]> {
     try {
       return await tail.takeRead((after) => this.log.read(tail.ref, { after, limit: TAIL_BATCH }));
@@ -104,24 +114,40 @@ export class LiveFeed {
 
   private async follow(signal: AbortSignal): Promise<void> {
     let position = this.log.lastSeen;
+    let head = position;
+    let mustAsk = true;
     const wakeup = new Wakeup();
-    const unwatch = this.log.watch(() => wakeup.ring());
+    const unwatch = this.log.watch((announced) => {
+      if (announced === null) mustAsk = true;
+      else if (announced > head) head = announced;
+      wakeup.ring();
+    });
     signal.addEventListener('abort', () => {
       unwatch();
       wakeup.ring();
     });
     while (!signal.aborted) {
-      const page = await this.log.readAll(position, PAGE).catch(() => null);
-      if (signal.aborted) return;
-      if (!page) {
+      try {
+        if (mustAsk) {
+          [mustAsk, head] = [false, position];
+          const asked = await this.log.head();
+          if (asked > head) head = asked;
+        }
+        if (position >= head) await wakeup.wait();
+        // By then this process's own appends are among the recent pages.
+        await setImmediate();
+        if (position >= head || signal.aborted) continue;
+        const page = await this.log.recent.after(position);
+        if (signal.aborted) return;
+        mustAsk ||= page.position === position;
+        position = page.position;
+        this.deliver(page);
+      } catch {
         // Each tail now reads for itself, and so reports a lasting failure to its own consumer.
         for (const tails of this.tails.values()) for (const tail of tails) tail.fallBehind();
+        mustAsk = true;
         await sleep(RETRY_MS);
-        continue;
       }
-      position = page.position;
-      this.deliver(page);
-      if (page.events.length + page.damaged.length < PAGE) await wakeup.wait();
     }
   }
 

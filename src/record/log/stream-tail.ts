@@ -35,9 +35,12 @@ export class StreamTail {
     this.fallBehind();
   }
 
-  /** Waits for handed events. Gives none if the tail has fallen behind or ended instead. */
-  async takeHanded(): Promise<Recorded[]> {
-    if (this.handed.length === 0) await this.wakeup.wait();
+  /** Or until the tail has fallen behind or ended instead. */
+  async untilHanded(): Promise<void> {
+    while (this.handed.length === 0 && !this.behind) await this.wakeup.wait();
+  }
+
+  takeHanded(): Recorded[] {
     const events = this.handed.filter((event) => event.seq > this.seq);
     this.handed = [];
     if (events.every((event, index) => event.seq === this.seq + 1 + index)) return this.passOver(events);

@@ -1,12 +1,12 @@
 import type { EntityManager, EntityMetadata } from 'typeorm';
 import { DEPLOYMENT_STREAM } from '../../domain/access/access-events.js';
 import type { StreamRef } from '../../domain/log/event.js';
-import type { EventLog, LogPage } from '../log/event-log.js';
+import type { EventLog } from '../log/event-log.js';
+import { type LogPage, PAGE } from '../log/log-page.js';
 import { type Position, START } from '../store/event-store.js';
 import { shadowTables, storedPosition } from './projection-tables.js';
-import type { Projection } from './projection.js';
+import { applyPage, type Projection } from './projection.js';
 
-const PAGE = 2_000;
 const MOST_OF_A_TABLE = 20;
 
 /** A row that is not as the log gives it. */
@@ -83,7 +83,7 @@ export function compareWithLog(
     for (let from = START; behind.length > 0; from = behind.shift()!.position) {
       await applyBetween(log, from, behind[0]!.position, async ({ events, damaged, position }) => {
         const page = { events: events.filter(matters), damaged: damaged.filter(matters), position };
-        for (const { projection } of behind) await projection.apply(page, db);
+        for (const { projection } of behind) await applyPage(projection, page, db);
       });
     }
     const differences: Difference[] = [];

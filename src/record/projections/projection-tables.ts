@@ -53,6 +53,22 @@ export async function savePosition(
   ]);
 }
 
+/** Moves a position past events that change no row, unless another process has moved it. Gives where it stands. */
+export async function passOver(
+  db: EntityManager,
+  { name, version }: Projection,
+  from: Position,
+  to: Position,
+): Promise<Position> {
+  const [row] = await db.query<{ position: string }[]>(
+    `insert into projection_positions as kept values ($1, $2, $5)
+     on conflict (name, version) do update set position = case kept.position when $3 then $4 else kept.position end
+     returning position`,
+    [name, version, from, to, START],
+  );
+  return BigInt(row!.position);
+}
+
 async function hasTables(db: EntityManager, projection: Projection): Promise<boolean> {
   const missing = await db.query<unknown[]>('select from unnest($1::text[]) name where to_regclass(name) is null', [
     tablesOf(db, projection),

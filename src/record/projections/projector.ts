@@ -2,19 +2,20 @@ import type pg from 'pg';
 import { DataSource, type EntityManager } from 'typeorm';
 import { Refusal } from '../../domain/common/refusal.js';
 import type { EventLog } from '../log/event-log.js';
+import { PAGE } from '../log/log-page.js';
 import { type Position, START } from '../store/event-store.js';
 import {
   dropOlderVersions,
   ensureTables,
   lockPosition,
+  passOver,
   savePosition,
   shadowTables,
   storedPosition,
   tablesOf,
 } from './projection-tables.js';
-import type { Projection } from './projection.js';
+import { applyPage, partFor, type Projection } from './projection.js';
 import { explainQueryError } from './query-errors.js';
-import { PAGE, SharedPages } from './shared-pages.js';
 
 const QUERY_PATIENCE_MS = 10_000;
 
@@ -26,7 +27,6 @@ interface Progress {
 /** Keeps the read models up with the log. Any process may do so: the lock on a position lets one in at a time. */
 export class Projector {
   private readonly progress: Map<Projection, Progress>;
-  private readonly pages: SharedPages;
   /** Whether a query waits however long it takes, as a command's may: it has to catch up before it exits. */
   isPatient = false;
 
@@ -36,7 +36,6 @@ export class Projector {
     readonly projections: readonly Projection[],
     private readonly stallMs: number,
   ) {
-    this.pages = new SharedPages(log);
     this.progress = new Map(projections.map((projection) => [projection, { position: START, advancing: null }]));
   }
 
@@ -106,7 +105,7 @@ export class Projector {
   private async reach(projection: Projection, head: Position): Promise<void> {
     const progress = this.progress.get(projection)!;
     while (progress.position < head) {
-      progress.advancing ??= this.advance(projection, head)
+      progress.advancing ??= this.advance(projection, progress.position)
         .then((position) => void (progress.position = position))
         .catch((error: unknown) => Promise.reject(explainQueryError(error) as Error))
         .finally(() => (progress.advancing = null));
@@ -115,14 +114,16 @@ export class Projector {
   }
 
   /** The page is read before the lock is taken, so that a slow log never looks like a stalled process. */
-  private async advance(projection: Projection, head: Position): Promise<Position> {
-    const from = await this.positionOf(projection);
-    if (from >= head) return from;
-    const page = await this.pages.after(from);
+  private async advance(projection: Projection, from: Position): Promise<Position> {
+    const stored = from === START ? await this.positionOf(projection) : from;
+    if (stored !== from) return stored;
+    const page = await this.log.recent.after(from);
+    const part = partFor(projection, page);
+    if (!part) return passOver(this.source.manager, projection, from, page.position);
     return this.source.transaction(async (db) => {
-      const stored = await lockPosition(db, projection, this.stallMs);
-      if (stored !== from) return stored;
-      await projection.apply(page, db);
+      const locked = await lockPosition(db, projection, this.stallMs);
+      if (locked !== from) return locked;
+      await projection.apply(part, db);
       await savePosition(db, projection, page.position);
       return page.position;
     });
@@ -137,7 +138,7 @@ export class Projector {
     let position = from;
     while (position < head) {
       const page = await this.log.readAll(position, PAGE);
-      await projection.apply(page, db);
+      await applyPage(projection, page, db);
       position = page.position;
     }
     return position;

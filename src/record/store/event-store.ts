@@ -34,6 +34,16 @@ export interface RowPage {
   readonly position: Position;
 }
 
+export interface Appended {
+  /** At or after the rows. */
+  readonly position: Position;
+  /** Where the store can tell: the rows are all that lies after this, up to `position`. */
+  readonly after: Position | null;
+}
+
+/** Called after any process appends, with a position at or after its events. Now and then it is called with none. */
+export type Wake = (head: Position | null) => void;
+
 export class RevisionConflict extends Error {
   constructor(
     readonly stream: string,
@@ -51,17 +61,17 @@ export interface EventStore {
   /** Tells this log from any other that a database could be used with, even a copy: positions do not carry over. */
   identity(): Promise<string>;
   /**
-   * Stores all of the rows durably, or none, and gives a position at or after them. Throws RevisionConflict unless the
-   * stream ends just before the first. Repeating an append that succeeded succeeds again and stores nothing.
+   * Stores all of the rows durably, or none. Throws RevisionConflict unless the stream ends just before the first.
+   * Repeating an append that succeeded succeeds again and stores nothing.
    */
-  append(rows: Append): Promise<Position>;
+  append(rows: Append): Promise<Appended>;
   /** Events in order of seq. A stream of another workspace is empty. */
   read(ref: StreamRef, after: number, limit: number): Promise<readonly EventRow[]>;
   /** Events of all streams in commit order. A page with fewer than `limit` has reached the end. */
   readAll(after: Position, limit: number): Promise<RowPage>;
   /** At or after every event. It can move with no new event, and `readAll` always gets there. */
   head(): Promise<Position>;
-  /** Calls `wake` after any process appends, and now and then for no reason, until the result is called. */
-  watch(wake: () => void): () => void;
+  /** Until the result is called. */
+  watch(wake: Wake): () => void;
   close(): Promise<void>;
 }

@@ -3,8 +3,8 @@ import type { Append, Position } from './event-store.js';
 
 export interface GroupOutcome {
   readonly head: Position;
-  /** The streams that were not where their append expected. The other appends are committed. */
-  readonly refused: readonly string[];
+  /** Where each committed append ends, by its stream. The other streams were not where their append expected. */
+  readonly ends: ReadonlyMap<string, Position>;
 }
 
 interface Waiting {

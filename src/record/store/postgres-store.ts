@@ -5,10 +5,12 @@ import { listenForAppends } from './append-listener.js';
 import {
   RevisionConflict,
   type Append,
+  type Appended,
   type EventRow,
   type EventStore,
   type Position,
   type RowPage,
+  type Wake,
 } from './event-store.js';
 import { GroupCommit, GROUPS_IN_FLIGHT, type GroupOutcome } from './group-commit.js';
 import { Watchers } from './watchers.js';
@@ -62,11 +64,13 @@ export class PostgresStore implements EventStore {
     return Promise.resolve(POSTGRES_IDENTITY);
   }
 
-  async append(rows: Append): Promise<Position> {
+  async append(rows: Append): Promise<Appended> {
     const { stream, seq } = rows[0];
-    const { head, refused } = await this.groups.submit(rows);
-    if (refused.includes(stream) && !(await this.holds(rows))) throw new RevisionConflict(stream, seq - 1);
-    return head;
+    const { head, ends } = await this.groups.submit(rows);
+    const position = ends.get(stream);
+    if (position !== undefined) return { position, after: position - BigInt(rows.length) };
+    if (!(await this.holds(rows))) throw new RevisionConflict(stream, seq - 1);
+    return { position: head, after: null };
   }
 
   read({ workspace, stream }: StreamRef, after: number, limit: number): Promise<EventRow[]> {
@@ -83,7 +87,7 @@ export class PostgresStore implements EventStore {
     return BigInt(row!.head);
   }
 
-  watch(wake: () => void): () => void {
+  watch(wake: Wake): () => void {
     return this.watchers.watch(wake);
   }
 
@@ -104,7 +108,15 @@ export class PostgresStore implements EventStore {
     const [position, ...refused] = result!.outcome.split(' ');
     const head = BigInt(position!);
     this.watchers.announce(head);
-    return { head, refused };
+    // Positions have no gaps, and go to the lines in their order.
+    const ends = new Map<string, Position>();
+    let end = head;
+    for (const rows of appends.toReversed()) {
+      if (refused.includes(rows[0].stream)) continue;
+      ends.set(rows[0].stream, end);
+      end -= BigInt(rows.length);
+    }
+    return { head, ends };
   }
 
   /** An envelope holds its event's id, so equal envelopes mean that this very append was committed before. */

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { START, type Position } from './event-store.js';
+import { START, type Position, type Wake } from './event-store.js';
 
 const RECONNECT_MS = 200;
 
 /** Those who wait for any process to append. The store listens for that only while there are some. */
 export class Watchers {
-  private readonly watchers = new Set<{ wake: () => void }>();
+  private readonly watchers = new Set<{ wake: Wake }>();
   private listening: AbortController | undefined;
   private stopped: Promise<unknown> = Promise.resolve();
   private announced: Position = START;
@@ -13,7 +13,7 @@ export class Watchers {
   /** `listen` lasts until its connection is lost or the signal aborts. */
   constructor(private readonly listen: (watchers: Watchers, signal: AbortSignal) => Promise<void>) {}
 
-  watch(wake: () => void): () => void {
+  watch(wake: Wake): () => void {
     const watcher = { wake };
     this.watchers.add(watcher);
     if (!this.listening) {
@@ -29,13 +29,13 @@ export class Watchers {
   announce(head: Position): void {
     if (head <= this.announced) return;
     this.announced = head;
-    this.wakeAll();
+    this.wakeAll(head);
   }
 
   /** Whatever was appended while nobody listened has had no announcement. */
   announceListening(): void {
     this.announced = START;
-    this.wakeAll();
+    this.wakeAll(null);
   }
 
   async close(): Promise<void> {
@@ -49,9 +49,9 @@ export class Watchers {
     this.listening = undefined;
   }
 
-  private wakeAll(): void {
+  private wakeAll(head: Position | null): void {
     // Deferred, so that a watcher's failure is never taken for the failure of a commit.
-    for (const watcher of this.watchers) queueMicrotask(() => this.watchers.has(watcher) && watcher.wake());
+    for (const watcher of this.watchers) queueMicrotask(() => this.watchers.has(watcher) && watcher.wake(head));
   }
 
   private async keepListening(signal: AbortSignal): Promise<void> {

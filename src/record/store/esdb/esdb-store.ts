@@ -14,11 +14,13 @@ import {
   RevisionConflict,
   START,
   type Append,
+  type Appended,
   type EventRow,
   type EventStore,
   type NewEventRow,
   type Position,
   type RowPage,
+  type Wake,
 } from '../event-store.js';
 import { Watchers } from '../watchers.js';
 import { parseAddress } from './address.js';
@@ -56,12 +58,12 @@ export class EsdbStore implements EventStore {
     return this.identity();
   }
 
-  async append(rows: Append): Promise<Position> {
+  async append(rows: Append): Promise<Appended> {
     const { stream, seq } = rows[0];
     const position = await this.appendEvents(this.prefix + stream, seq - 1, rows.map(eventOf));
     if (position === null) throw new RevisionConflict(stream, seq - 1);
     this.watchers.announce(position);
-    return position;
+    return { position, after: null };
   }
 
   async read({ workspace, stream }: StreamRef, after: number, limit: number): Promise<EventRow[]> {
@@ -92,7 +94,7 @@ export class EsdbStore implements EventStore {
     return last?.position!.commit ?? START;
   }
 
-  watch(wake: () => void): () => void {
+  watch(wake: Wake): () => void {
     return this.watchers.watch(wake);
   }
 
