@@ -5,6 +5,7 @@ import type { Recorded } from '../../domain/log/event.js';
 import { frameOf, type RunEvent } from '../../domain/runs/run-events.js';
 import { entryStepOf, entryTextOf, entryTypeOf, isInView, LOG_VIEWS } from '../../domain/views/action-log.js';
 import { DateTime, Has, Json, MayHave } from '../api/fields.js';
+import { PlainFields } from '../api/plain-fields.js';
 import { ModelCallType } from './run-ai.types.js';
 import { EngineEnum, EntryTypeEnum, LogViewEnum } from './run.enums.js';
 import { FrameType } from './step.types.js';
@@ -33,6 +34,7 @@ class ActionResultType {
 }
 
 @ObjectType('LogEntry', { description: 'An entry of the action log: one event of the run. It never changes.' })
+@PlainFields()
 export class LogEntryType {
   @Has(() => Int, 'Its place in the run, from 1, with no gaps.') seq!: number;
   @Has(() => EntryTypeEnum, 'Its thread.') type!: string;

@@ -8,6 +8,7 @@ import type { ApolloDriverConfig } from '@nestjs/apollo';
 import type { Request, Response } from 'express';
 import { Kind } from 'graphql';
 import type { InputLimits } from '../../domain/common/input-limits.js';
+import { withPlainFields } from '../api/plain-fields.js';
 import { formatError, formatResult } from '../api/refusals.js';
 import type { RequestContext } from '../api/request-context.js';
 import { executeCompiled, isWorthCompiling } from './compiled-operations.js';
@@ -60,6 +61,7 @@ export function contextOn(response: Response): RequestContext {
 export function apolloOptions(limits: InputLimits): Omit<ApolloDriverConfig, 'driver'> {
   return {
     autoSchemaFile: true,
+    transformSchema: withPlainFields,
     graphiql: false,
     introspection: true,
     includeStacktraceInErrorResponses: false,

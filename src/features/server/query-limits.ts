@@ -8,6 +8,7 @@ import {
   getOperationAST,
   getVariableValues,
   GraphQLError,
+  GraphQLInt,
   type GraphQLNamedType,
   type GraphQLSchema,
   isListType,
@@ -16,6 +17,7 @@ import {
   SchemaMetaFieldDef,
   type SelectionNode,
   type SelectionSetNode,
+  typeFromAST,
   TypeMetaFieldDef,
 } from 'graphql';
 import type { InputLimits } from '../../domain/common/input-limits.js';
@@ -46,7 +48,11 @@ export interface Operation {
 /** A field costs 1, times the `first` of each page and a usual length for each other list that it stands in. */
 function sizeOf({ schema, document, operationName, variables }: Operation): Size {
   const operation = getOperationAST(document, operationName);
-  const { coerced } = getVariableValues(schema, operation?.variableDefinitions ?? [], variables ?? {});
+  // Only a page's size matters here, and the other variables may be large.
+  const numbers = operation?.variableDefinitions?.filter(
+    ({ type }) => typeFromAST(schema, type.kind === Kind.NON_NULL_TYPE ? type.type : type) === GraphQLInt,
+  );
+  const { coerced } = getVariableValues(schema, numbers ?? [], variables ?? {});
   // The executor will say what is wrong with it.
   if (!operation || !coerced) return NOTHING;
   const fragments = document.definitions.filter(
@@ -60,7 +66,11 @@ function sizeOf({ schema, document, operationName, variables }: Operation): Size
     const field = introspection ?? (isObjectType(parent) ? parent.getFields()[node.name.value] : undefined);
     if (!field || !node.selectionSet) return { depth: 1, cost: 1, fields: 1 };
     const { depth, cost, fields } = ofSelections(node.selectionSet, getNamedType(field.type));
-    const { first } = getArgumentValues(field, node, coerced) as { first?: number };
+    const { first } = getArgumentValues(
+      { ...field, args: field.args.filter(({ name }) => name === 'first') },
+      node,
+      coerced,
+    ) as { first?: number };
     const isUnpagedList = isListType(getNullableType(field.type)) && !parent!.name.endsWith('Connection');
     const times = Math.max(first ?? (isUnpagedList ? USUAL_LIST_LENGTH : 1), 1);
     // Every tool's introspection query is deep, and validation already bounds its lists.
