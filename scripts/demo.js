@@ -62,7 +62,9 @@ const app = await startExpensesApp({ port: await portOrAny(4100) });
 const [url, token] = await Promise.all([serve(), outputOf(['token', 'create', '--name', 'Demo', '--role', 'admin'])]);
 const remote = { env: { TESTIMONY_TOKEN: token }, stdio: 'inherit' };
 console.log();
-await carriedOut(start(['run', 'examples/tests', '--base-url', app.url, '--server', url], remote).exited);
+await carriedOut(
+  start(['run', 'examples/tests', '--keep-passwords', '--base-url', app.url, '--server', url], remote).exited,
+);
 
 const { port } = new URL(url);
 const link = await outputOf(['console', '--server', url], remote.env);

@@ -32,7 +32,7 @@ export function ctrfReport({ id: suiteId, title: suiteTitle, runs, notRun }: Sui
   const tests = [
     ...ran,
     ...notRun.map(({ title, caseId, waiting, reason }) => ({
-      ...{ name: title, suite, testId: caseId, status: waiting ? 'pending' : 'other' },
+      ...{ name: title, suite, testId: caseId ?? undefined, status: waiting ? 'pending' : 'other' },
       ...{ rawStatus: 'NOT_RUN', duration: 0, message: reason },
     })),
   ];

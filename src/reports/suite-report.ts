@@ -13,7 +13,8 @@ import { hasPassed, knownAmong, lengthOf, type NameOf, type RunReport, startOf }
 export interface TestWithoutRun {
   readonly number: number;
   readonly title: string;
-  readonly caseId: string;
+  /** Null for what was left out from the start. */
+  readonly caseId: string | null;
   /** Whether it may still get one. */
   readonly waiting: boolean;
   readonly reason: string;
@@ -64,23 +65,6 @@ export function reportOnRuns(runs: readonly RunReport[], notRun: readonly TestWi
   return { ...noSuite, summary: summaryOf(runs, notRun), runs, notRun, approvals: [], insights: insightsOf(runs) };
 }
 
-/** Counts as not run the files that a command could not read, and so could not put into its suite. */
-export function withUnread(report: SuiteReport, unread: readonly { source: string; reason: string }[]): SuiteReport {
-  if (unread.length === 0) return report;
-  const known = report.runs.length + report.notRun.length;
-  const notRun = [
-    ...report.notRun,
-    ...unread.map(({ source, reason }, at) => ({
-      number: known + at + 1,
-      title: source,
-      caseId: source,
-      waiting: false,
-      reason,
-    })),
-  ];
-  return { ...report, verdict: 'FAIL', finalVerdict: null, notRun, summary: summaryOf(report.runs, notRun) };
-}
-
 function factsOf(suite: Suite, runs: readonly RunReport[], nameOf: NameOf): Record<string, string> {
   // What the runs say, since an environment or a later link may have added to what the suite was asked for.
   const ofRuns = (name: string): string => [...new Set(runs.flatMap(({ facts }) => facts[name] ?? []))].join('; ');
@@ -102,8 +86,8 @@ export function reportOnSuite(suite: Suite, runs: readonly RunReport[], nameOf: 
   const { id, title, verdict } = suite;
   const notRun = suite.tests
     .filter((test) => runOf(test) === null)
-    .map(({ number, case: { id: caseId, title }, reason }) => ({
-      ...{ number, title, caseId },
+    .map(({ number, case: { id, title }, reason, notRun }) => ({
+      ...{ number, title, caseId: notRun === undefined ? id : null },
       waiting: reason === null,
       reason: reason ?? 'It is waiting for its turn.',
     }));

@@ -45,6 +45,21 @@ async function begin() {
   return { id, finish: (events) => site.record.log.append(head, 'system', events.slice(2)) };
 }
 
+/** The blob of a source that was read some days ago. */
+async function sourceRead(days) {
+  const blob = await site.record.blobs.put(site.workspace, randomBytes(64));
+  const time = new Date().toISOString();
+  const source = { sha256: blob, bytes: 64, parts: [blob] };
+  const found = { path: 'a.pdf', result: { blob, keyId: 'k' }, cases: 0, models: [], reusedAnswers: 0, frames: [] };
+  const events = [
+    { type: 'ParseStarted', time, data: { kind: 'DOCUMENT', name: 'a.pdf' } },
+    { type: 'ParseFinished', time, data: { ...found, source }, blobs: [blob] },
+  ];
+  const head = { workspace: site.workspace, stream: `parse-${randomUUID()}`, seq: 0, hash: null };
+  await site.record.log.append(head, 'system', aged(events, days));
+  return blob;
+}
+
 beforeAll(async () => {
   site = await evidenceDeployment();
   template = await site.eventsOf(await site.run());
@@ -60,6 +75,7 @@ describe('erasure', () => {
     expect(shared).toBeGreaterThan(0);
     expect(await cli('erase', first, '--reason', 'Personal data')).toEqual({
       runs: 1,
+      sources: 0,
       removed: own.length - shared,
       shared,
       pending: 0,
@@ -147,6 +163,7 @@ describe('retention', () => {
       runs.push({ blob, id: await site.plant(aged(events, days)) });
     }
     const onDisk = () => Promise.all(runs.map(({ blob }) => isOnDisk(blob)));
+    const sources = [await sourceRead(40), await sourceRead(20)];
     expect([await cli('retention'), await apply()]).toMatchObject([{ days: null }, { runs: 0 }]);
 
     const [ofRun, ofAll] = await Promise.all([
@@ -164,6 +181,7 @@ describe('retention', () => {
     await cli('retention', 'apply');
     expect(await erase(runs[0].id)).toMatchObject({ code: 'CONFLICT' });
     expect(await onDisk()).toEqual([true, false, true]);
+    expect(await Promise.all(sources.map(isOnDisk))).toEqual([true, true]);
     expect(await site.admin.run(runs[1].id, 'erasure { cause }')).toEqual({ erasure: { cause: 'RETENTION' } });
 
     await cli('hold', 'release', ofRun.id, '--reason', 'Settled');
@@ -175,5 +193,6 @@ describe('retention', () => {
     await site.server.stop();
     await site.serve();
     await eventually(async () => expect(await onDisk()).toEqual([false, false, true]));
+    expect(await Promise.all(sources.map(isOnDisk))).toEqual([false, true]);
   });
 });

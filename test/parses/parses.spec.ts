@@ -83,6 +83,12 @@ describe('a prompt', () => {
     });
     expect(Number(first.costUsd)).toBeGreaterThan(0);
     expect((await admin.ask('{ settings { spentThisMonthUsd } }')).spentThisMonthUsd).toBe(first.costUsd);
+    const parsing = async (filter) =>
+      (await admin.ask(`{ dashboard(filter: { ${filter} }) { parsing { modelCalls costUsd } } }`)).parsing;
+    expect([await parsing(''), await parsing('from: "2000-01-01T00:00:00Z", to: "2000-01-02T00:00:00Z"')]).toEqual([
+      { modelCalls: first.modelCalls, costUsd: first.costUsd },
+      { modelCalls: 0, costUsd: '0' },
+    ]);
     const again = await prompt(`\n\n${TEXT}`, { model: 'none' });
     expect([again.modelCalls, again.reusedAnswers, again.costUsd, actionsOf(again)]).toEqual([
       0,
@@ -316,20 +322,30 @@ describe('the command line', () => {
   it("runs a folder's other tests when one needs a model and has none, and does not pass", async () => {
     await deployment.write(
       'tests/home.feature',
-      'Feature: A\nBackground:\nGiven I open "/"\nScenario: Home\nThen the page shows "Claims"',
+      'Feature: A\nBackground:\nGiven I open "/"\nScenario: Home\nPassword: dem0-demo\nThen the page shows "Claims"',
     );
     await deployment.write('tests/plan.pdf', pdfOf(pdfText(50, 700, 'Pay a claim')));
     const run = ['run', 'tests', '--base-url', pages.url, '--model', 'none'];
-    const { code, json } = await remotely([...run, '--junit', 'junit.xml']);
+    const { code, json, stderr } = await remotely([...run, '--junit', 'junit.xml']);
+    expect(stderr.match(/.*password.*/gi)).toEqual([
+      expect.stringMatching(/^"Home" seems to hold.* add --make-secrets\.$/),
+    ]);
     expect(await readFile(join(deployment.folder, 'junit.xml'), 'utf8')).toMatch(
       /<testsuites [^>]*tests="2".* errors="1"/,
     );
     const gated = await remotely([...run, '--change', 'CHG1']);
     expect([gated.code, gated.json.error.message]).toEqual([2, expect.stringContaining('without tests/plan.pdf')]);
     expect([code, json.runs.map(({ status }) => status)]).toEqual([1, ['PASSED']]);
-    expect(json.unread).toEqual([
-      { source: 'tests/plan.pdf', reason: expect.stringContaining('text parser model is needed') },
+    const { verdict, counts, tests } = await tester.ask(
+      `{ suite(id: "${json.suiteId}") { verdict counts { total notRun } tests { nodes { title caseId state reason } } } }`,
+    );
+    const reason = expect.stringContaining('text parser model is needed');
+    expect([verdict, counts, tests.nodes[0]]).toEqual([
+      'FAIL',
+      { total: 2, notRun: 1 },
+      { title: 'tests/plan.pdf', caseId: null, state: 'NOT_RUN', reason },
     ]);
+    expect((await mutate(tester, 'suiteRerun', { suiteId: json.suiteId }, 'Suite { id }')).code).toBe('CONFLICT');
   });
 
   it('runs a prompt, and saves an edit of it whose password is made a secret', async () => {

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import { draftsOf, type PasswordChoice } from '../../domain/cases/library.js';
+import { draftsOf } from '../../domain/cases/library.js';
 import type { TestCase } from '../../domain/cases/test-case.js';
 import { Refusal } from '../../domain/common/refusal.js';
 import { isChosenBy, noTestChosen, type TagFilter } from '../../domain/suites/choosing.js';
@@ -9,16 +9,18 @@ import { readWording } from '../../engines/direct/read-wording.js';
 import type { Config } from '../../features/platform/config.js';
 import { tell } from '../shell/output.js';
 import { folderFilesOf, type FolderRole, folderRoleOf, projectPath } from '../shell/project-folders.js';
-import { fileBeside, leaveUnread, readTestFiles, readTestSource, type TestFile } from '../shell/test-files.js';
+import { fileBeside, leaveOut, readTestFiles, readTestSource, type TestFile } from '../shell/test-files.js';
 import type { Api } from './api.js';
 import type { SourceParser } from './source-parser.js';
 
 /** Stands for a source with no place on the disk, whose uploads are looked for in the current folder. */
 export const HERE = './-';
 
+export const EVERY_TEST: TagFilter = { tags: [], skipTags: [] };
+
 export interface LocalCase {
   readonly source: string;
-  readonly input: TestCase & { path: string | null; occurrence: number; parseId?: string; passwords?: PasswordChoice };
+  readonly input: TestCase & { path: string | null; occurrence: number; parseId?: string };
   /** Each file that it uploads: the name in its step, and where it is. */
   readonly files: ReadonlyMap<string, string>;
 }
@@ -61,7 +63,12 @@ async function filesOf(
   return files;
 }
 
-async function casesIn(file: TestFile, { dataDir }: Config, parser: SourceParser): Promise<LocalCase[]> {
+async function casesIn(
+  file: TestFile,
+  filter: TagFilter,
+  { dataDir }: Config,
+  parser: SourceParser,
+): Promise<LocalCase[]> {
   const { path: source, cases, parseId, libraryPath, workflow } = file;
   const missing = (name: string): void => {
     const message = `${source} uploads "${name}", which is not a file in its folder or below. Put it there.`;
@@ -71,16 +78,18 @@ async function casesIn(file: TestFile, { dataDir }: Config, parser: SourceParser
   };
   const found: LocalCase[] = [];
   for (const { content, path, occurrence } of draftsOf(cases, libraryPath ?? projectPath(source, dataDir))) {
-    const empty = content.steps.length === 0 && `${source}: "${content.title}" has no steps.`;
-    if (empty && !parseId) throw new Refusal('INVALID_INPUT', `${empty} Give it some, or remove it.`);
+    if (!isChosenBy(filter, content.tags)) continue;
+    if (content.steps.length === 0) {
+      leaveOut(parser, content.title, `${source} has no steps for this case. Give it some, or remove it.`);
+      continue;
+    }
     const files = workflow
       ? new Map([
           ...[workflow.file, source].map((own) => [basename(own), own] as const),
           ...(await filesOf(workflow.file, { ...content, steps: [...workflow.steps] }, missing)),
         ])
       : await filesOf(libraryPath ? HERE : source, content, missing);
-    if (empty) leaveUnread(parser, source, empty);
-    else found.push({ source, input: { ...content, path, occurrence, parseId, passwords: parser.passwords }, files });
+    found.push({ source, input: { ...content, path, occurrence, parseId }, files });
   }
   return found;
 }
@@ -110,7 +119,6 @@ export async function localTestsOf(
   config: Config,
   parser: SourceParser,
 ): Promise<LocalTest[]> {
-  const isChosen = ({ input }: LocalCase): boolean => isChosenBy(filter, input.tags);
   const folderCases = new Map<string, LocalCase[]>();
   const tests: LocalTest[] = [];
   for (const file of files) {
@@ -119,7 +127,10 @@ export async function localTestsOf(
     const around = all.filter((path) => needsDevice || folderRoleOf(path) === 'rules');
     const being = (role: FolderRole): string[] => around.filter((path) => folderRoleOf(path) === role);
     for (const path of [...being('setup'), ...being('teardown')].filter((known) => !folderCases.has(known))) {
-      folderCases.set(path, await casesIn(await readTestSource(path, config.limits, parser), config, parser));
+      folderCases.set(
+        path,
+        await casesIn(await readTestSource(path, config.limits, parser), EVERY_TEST, config, parser),
+      );
     }
     const setups = being('setup').flatMap((path) => folderCases.get(path)!);
     const teardowns = being('teardown')
@@ -129,12 +140,17 @@ export async function localTestsOf(
       .map((text) => text.trim())
       .join('\n\n');
     tests.push(
-      ...(await casesIn(file, config, parser))
-        .filter(isChosen)
-        .map((local) => ({ ...local, setups, teardowns, rules, needsDevice })),
+      ...(await casesIn(file, filter, config, parser)).map((local) => ({
+        ...local,
+        setups,
+        teardowns,
+        rules,
+        needsDevice,
+      })),
     );
   }
   if (tests.length > 0) return tests;
+  if (parser.leftOut[0]) throw new Refusal('INVALID_INPUT', `No test can be run. ${parser.leftOut[0].reason}`);
   if (filter.tags.length + filter.skipTags.length > 0) throw noTestChosen(filter);
   throw new Refusal('INVALID_INPUT', 'No test is there: setup, teardown and rules files only go with tests.');
 }
@@ -162,8 +178,15 @@ export async function uploadsBeside(api: Api, beside: string, content: TestCase)
   return Promise.all([...files].map(upload));
 }
 
+export interface TestInput {
+  readonly case: object;
+  readonly setups: readonly object[];
+  readonly teardowns: readonly object[];
+  readonly rules: string;
+}
+
 /** Gives a `SuiteTestInput` for each test. */
-export async function testInputsOf(api: Api, tests: readonly LocalTest[]): Promise<object[]> {
+export async function testInputsOf(api: Api, tests: readonly LocalTest[]): Promise<TestInput[]> {
   const cases = [...new Set(tests.flatMap((test) => [test, ...test.setups, ...test.teardowns]))];
   const inputs = new Map((await caseInputsOf(api, cases)).map((input, at) => [cases[at], input]));
   const inputOf = (local: LocalCase): object => inputs.get(local)!;

@@ -99,17 +99,16 @@ export async function runSuite(
   command: Command,
   start: (api: Api) => Promise<StartedSuite>,
   tests?: readonly { readonly source: string; readonly needsDevice: boolean }[],
-  { unread, parses }: Pick<SourceParser, 'unread' | 'parses'> = { unread: [], parses: [] },
+  { leftOut, parses }: Pick<SourceParser, 'leftOut' | 'parses'> = { leftOut: [], parses: [] },
 ): Promise<void> {
   requireDevice(command, tests);
   await withApi(command, async (api) => {
-    const { id } = await followToEnd(
-      api,
-      start(api),
-      tests?.map(({ source }) => source),
-    );
-    await writeReports(api, { suiteId: id }, command.opts<ReportOptions>(), unread);
-    const { verdict } = await printSuite(api, command, id, { unread, parses });
-    process.exitCode = verdict === 'PASS' && unread.length === 0 ? 0 : 1;
+    const { id } = await followToEnd(api, start(api), [
+      ...leftOut.map(({ title }) => title),
+      ...(tests ?? []).map(({ source }) => source),
+    ]);
+    await writeReports(api, { suiteId: id }, command.opts<ReportOptions>());
+    const { verdict } = await printSuite(api, command, id, { parses });
+    process.exitCode = verdict === 'PASS' ? 0 : 1;
   });
 }

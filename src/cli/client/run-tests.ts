@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { Refusal } from '../../domain/common/refusal.js';
 import type { TagFilter } from '../../domain/suites/choosing.js';
 import { Config } from '../../features/platform/config.js';
 import type { ReportOptions } from '../shell/options.js';
 import { type Api, sharingApi } from './api.js';
-import { type LocalTest, readTests, testInputsOf } from './case-inputs.js';
+import { type LocalTest, readTests, type TestInput, testInputsOf } from './case-inputs.js';
+import { choosingToRun, type WithChoice } from './password-choice.js';
 import { inParts } from './request-parts.js';
 import { runSuite, STARTED, type StartedSuite, stopSuite } from './run-suite.js';
 import { SourceParser } from './source-parser.js';
@@ -14,13 +14,29 @@ const START_SUITE = `mutation ($input: SuiteStartInput!) { suiteStart(input: $in
 const EXTEND = `mutation ($input: SuiteExtendInput!) { suiteExtend(input: $input) { ${STARTED} } }`;
 
 /** `settings` holds the other fields of `SuiteStartInput`. */
-export async function startSuiteOf(api: Api, tests: readonly LocalTest[], settings: object): Promise<StartedSuite> {
+export async function startSuiteOf(
+  api: Api,
+  tests: readonly LocalTest[],
+  settings: object,
+  withChoice: WithChoice = (save) => save('KEEP'),
+): Promise<StartedSuite> {
+  const send = (mutation: string, input: object, part: readonly TestInput[]): Promise<StartedSuite> =>
+    withChoice((passwords) => {
+      const chosen = (one: object): object => ({ ...one, passwords });
+      const tests = part.map((test) => ({
+        ...test,
+        case: chosen(test.case),
+        setups: test.setups.map(chosen),
+        teardowns: test.teardowns.map(chosen),
+      }));
+      return api.ask<StartedSuite>(mutation, { input: { ...input, tests } });
+    });
   const [first, ...rest] = inParts(await testInputsOf(api, tests));
-  let suite = await api.ask<StartedSuite>(START_SUITE, { input: { ...settings, tests: first, more: rest.length > 0 } });
+  let suite = await send(START_SUITE, { ...settings, more: rest.length > 0 }, first!);
   try {
     for (const part of rest) {
-      const input = { suiteId: suite.id, offset: suite.counts.total, tests: part, more: part !== rest.at(-1) };
-      suite = await api.ask<StartedSuite>(EXTEND, { input });
+      const input = { suiteId: suite.id, offset: suite.counts.total, more: part !== rest.at(-1) };
+      suite = await send(EXTEND, input, part);
     }
     return suite;
   } catch (error) {
@@ -40,12 +56,9 @@ export async function runTests(
     const config = new Config();
     const parser = new SourceParser(command, config);
     const tests = await readTests(paths, filter, config, parser);
-    const [unread] = parser.unread;
-    if (unread && command.opts<{ change?: string[] }>().change?.length)
-      throw new Refusal(
-        'INVALID_INPUT',
-        `Nothing was run, as the change's gate could pass without ${unread.source}. ${unread.reason}`,
-      );
-    await runSuite(command, (api) => startSuiteOf(api, tests, settings), tests, parser);
+    const withChoice = choosingToRun(command.optsWithGlobals());
+    const start = (api: Api): Promise<StartedSuite> =>
+      startSuiteOf(api, tests, { ...settings, leftOut: parser.leftOut }, withChoice);
+    await runSuite(command, start, tests, parser);
   });
 }

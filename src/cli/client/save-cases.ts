@@ -2,61 +2,31 @@ import { spawnSync } from 'node:child_process';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
-import type { PasswordChoice } from '../../domain/cases/library.js';
 import type { CaseStep } from '../../domain/cases/test-case.js';
-import { isRefusal, Refusal } from '../../domain/common/refusal.js';
+import { Refusal } from '../../domain/common/refusal.js';
 import { Config } from '../../features/platform/config.js';
-import { tell } from '../shell/output.js';
+import { oneLine, tell } from '../shell/output.js';
 import { readTestFile } from '../shell/test-files.js';
 import { type Api, OR_REFUSAL, withApi } from './api.js';
 import { CASE, CONTENT, type Content, type ListedCase } from './case-fields.js';
-import { caseInputsOf, HERE, readTests, uploadsBeside } from './case-inputs.js';
+import { caseInputsOf, EVERY_TEST, HERE, readTests, uploadsBeside } from './case-inputs.js';
+import { choosingToSave, type PasswordOptions } from './password-choice.js';
 import { inParts } from './request-parts.js';
 import { SourceParser } from './source-parser.js';
-
-export interface PasswordOptions {
-  makeSecrets?: true;
-  keepPasswords?: true;
-}
 
 const SAVE = `mutation ($input: CaseSaveAllInput!) {
   caseSaveAll(input: $input) { ... on CaseImport { cases { ${CASE} } } ${OR_REFUSAL} }
 }`;
 const EDIT = `mutation ($input: CaseEditInput!) { caseEdit(input: $input) { ... on Case { ${CASE} } ${OR_REFUSAL} } }`;
 const LATEST = `query ($id: ID!) { case(id: $id) { version markdown ${CONTENT} } }`;
-const EVERY_TEST = { tags: [], skipTags: [] };
-
-async function askAboutPassword({ message, code }: Refusal): Promise<PasswordChoice> {
-  const refusal = new Refusal(code, `${message.replace(/\.$/, '')}: add --make-secrets or --keep-passwords.`);
-  if (!process.stdin.isTTY) throw refusal;
-  const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-  tell(message);
-  const answer = await terminal.question('  Secret, keep or stop? (s, k, or Enter to stop) ');
-  terminal.close();
-  if (/^(s|secret|k|keep)$/i.test(answer.trim())) return /^s/i.test(answer.trim()) ? 'MAKE_SECRET' : 'KEEP';
-  throw refusal;
-}
-
-/** Gives a function that makes a request with the choice about passwords. At a terminal it asks for one, once for all. */
-function choosing(
-  options: PasswordOptions,
-): <Saved>(save: (choice: PasswordChoice) => Promise<Saved>) => Promise<Saved> {
-  let choice: PasswordChoice = options.makeSecrets ? 'MAKE_SECRET' : options.keepPasswords ? 'KEEP' : 'REFUSE';
-  return (save) =>
-    save(choice).catch(async (error: unknown) => {
-      if (!isRefusal(error, 'LIKELY_PASSWORD')) throw error;
-      return save((choice = await askAboutPassword(error)));
-    });
-}
 
 /** Call it while the API is shared. */
 export async function addCases(command: Command, paths: readonly string[]): Promise<ListedCase[]> {
   const config = new Config();
   const parser = new SourceParser(command, config);
   const tests = await readTests(paths, EVERY_TEST, config, parser);
-  const withChoice = choosing(command.opts());
+  const withChoice = choosingToSave(command.opts());
   const saved: ListedCase[] = [];
   await withApi(command, async (api) => {
     for (const part of inParts(await caseInputsOf(api, tests))) {
@@ -66,7 +36,8 @@ export async function addCases(command: Command, paths: readonly string[]): Prom
       saved.push(...cases);
     }
   });
-  if (parser.unread.length > 0) process.exitCode = 1;
+  for (const { title, reason } of parser.leftOut) tell(oneLine(`NOT SAVED ${title}: ${reason}`));
+  if (parser.leftOut.length > 0) process.exitCode = 1;
   return saved;
 }
 
@@ -107,7 +78,9 @@ export async function editCase(
       ...{ ...content, steps: placed(steps, latest.steps), background: placed(background, latest.background) },
       ...{ id, basedOnVersion: latest.version, files: await uploadsBeside(api, given ?? HERE, content!) },
     };
-    const saved = await choosing(options)((passwords) => api.ask<ListedCase>(EDIT, { input: { ...input, passwords } }));
+    const saved = await choosingToSave(options)((passwords) =>
+      api.ask<ListedCase>(EDIT, { input: { ...input, passwords } }),
+    );
     if (folder) await rm(folder, { recursive: true });
     return saved;
   } catch (error) {

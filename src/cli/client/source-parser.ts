@@ -3,13 +3,14 @@ import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Command } from 'commander';
 import { Refusal, type RefusalCode } from '../../domain/common/refusal.js';
+import type { LeftOut } from '../../domain/suites/choosing.js';
 import { PROVIDER_VARIABLES } from '../../engines/catalogue.js';
 import type { Config } from '../../features/platform/config.js';
 import type { SourceWarning } from '../../sources/cases/block.js';
 import { isLink } from '../../sources/video/video-files.js';
 import type { ParserOptions } from '../shell/options.js';
 import { plural, tell } from '../shell/output.js';
-import type { ParsedFile, Parser, Unread } from '../shell/test-files.js';
+import type { ParsedFile, Parser } from '../shell/test-files.js';
 import { type Api, type Connection, OR_REFUSAL, withApi } from './api.js';
 import { CONTENT, type Content, testCaseOf } from './case-fields.js';
 
@@ -46,11 +47,10 @@ export function costLine({ models, modelCalls, reusedAnswers, costUsd }: ParseSu
 
 /** Has the API read what this process cannot: the budget, the secrets and earlier readings are there. */
 export class SourceParser implements Parser {
-  readonly unread: Unread[] = [];
+  readonly leftOut: LeftOut[] = [];
   readonly parses: ParseSummary[] = [];
   readonly asProse: boolean;
   readonly givenPrompt: string | undefined;
-  readonly passwords: 'MAKE_SECRET' | undefined;
   private readonly request: { model?: string; fresh?: boolean; asProse: boolean };
 
   constructor(
@@ -63,7 +63,6 @@ export class SourceParser implements Parser {
     this.request = { model: parserModel ?? model, fresh, asProse };
     this.asProse = asProse;
     this.givenPrompt = prompt;
-    this.passwords = command.opts().makeSecrets ? 'MAKE_SECRET' : undefined;
   }
 
   async file(path: string, withoutModel: Refusal): Promise<ParsedFile> {

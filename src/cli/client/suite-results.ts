@@ -3,7 +3,6 @@ import type { Failure } from '../../domain/runs/failure.js';
 import { type Insights, insightsOf, notRunActions, type RunFigures } from '../../reports/insights.js';
 import { insightLines } from '../shell/insight-lines.js';
 import { oneLine, plural, print } from '../shell/output.js';
-import type { Unread } from '../shell/test-files.js';
 import type { Api, Connection } from './api.js';
 
 export const SUITE = `id title state verdict finalVerdict signedOff stopped parallel rerunOf startedAt durationMs
@@ -111,7 +110,6 @@ export function tally({ counts: { total, passed, notRun, waiting, running } }: S
 export async function suiteResults(
   api: Api,
   id: string,
-  unread: readonly Unread[] = [],
 ): Promise<{ suite: SuiteResult; document: object; lines: string[]; insights: Insights }> {
   const { suite, tests } = await readSuite<RunResult>(api, id, RUN);
   const ran = tests.flatMap(({ run }) => run ?? []);
@@ -120,19 +118,8 @@ export async function suiteResults(
   return {
     suite,
     document: { suiteId: suite.id, suite, runs, notRun: suite.counts.notRun, testsNotRun },
-    lines: [
-      '',
-      ...ran.flatMap(describe),
-      ...withoutRun(tests),
-      ...unread.map(({ reason }) => `NOT RUN ${oneLine(reason)}`),
-      '',
-      `${tally(suite)}${unread.length > 0 ? ` ${unread.length} more could not be read.` : ''} (suite ${suite.id})`,
-    ],
-    insights: insightsOf(
-      ran,
-      notRunActions([...testsNotRun, ...unread.map(({ source, reason }) => ({ title: source, reason }))]),
-      suite.parallel,
-    ),
+    lines: ['', ...ran.flatMap(describe), ...withoutRun(tests), '', `${tally(suite)} (suite ${suite.id})`],
+    insights: insightsOf(ran, notRunActions(testsNotRun), suite.parallel),
   };
 }
 
@@ -141,9 +128,9 @@ export async function printSuite(
   api: Api,
   command: Command,
   id: string,
-  more: Record<string, unknown> & { unread?: readonly Unread[] } = {},
+  more: Record<string, unknown> = {},
 ): Promise<SuiteResult> {
-  const { suite, document, lines, insights } = await suiteResults(api, id, more.unread);
+  const { suite, document, lines, insights } = await suiteResults(api, id);
   print(command, { ...document, insights, ...more }, () => [...lines, ...insightLines(insights)]);
   return suite;
 }

@@ -8,10 +8,9 @@ import { junitReport } from '../../reports/junit.js';
 import { markdownReport, markdownSummary } from '../../reports/markdown.js';
 import { type PictureOf, picturesFrom } from '../../reports/pictures.js';
 import { type RunReport, stepsOf } from '../../reports/run-report.js';
-import { reportOnRuns, type SuiteReport, withUnread } from '../../reports/suite-report.js';
+import { reportOnRuns, type SuiteReport } from '../../reports/suite-report.js';
 import type { ReportOptions } from '../shell/options.js';
 import { tell } from '../shell/output.js';
-import type { Unread } from '../shell/test-files.js';
 import { REPORTS_MARK } from '../shell/test-files.js';
 import type { Api } from './api.js';
 
@@ -101,10 +100,9 @@ export async function writeReports(
   api: Api,
   subject: ReportSubject | SuiteReport,
   { reportDir, junit, ctrf }: ReportOptions,
-  unread: readonly Unread[] = [],
 ): Promise<void> {
   if (!reportDir && !junit && !ctrf) return;
-  const report = withUnread('runs' in subject ? subject : await reportOn(api, subject), unread);
+  const report = 'runs' in subject ? subject : await reportOn(api, subject);
   if (junit) await save(junit, junitReport(report));
   if (ctrf) await save(ctrf, ctrfReport(report));
   if (reportDir) await writeFolder(api, reportDir, report);

@@ -1,12 +1,12 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { Refusal } from '../../domain/common/refusal.js';
 import { type Api, OR_REFUSAL, sharingApi, withApi } from '../client/api.js';
 import { CASE, CONTENT, type Content, type ListedCase } from '../client/case-fields.js';
-import type { PasswordOptions } from '../client/save-cases.js';
+import type { PasswordOptions } from '../client/password-choice.js';
 import { describeCase } from '../shell/describe-case.js';
-import { makeSecretsOption, repeated, wholeNumber, withParserOptions } from '../shell/options.js';
+import { repeated, wholeNumber, withParserOptions, withPasswordOptions } from '../shell/options.js';
 import { oneLine, plural, print } from '../shell/output.js';
 
 interface Filter {
@@ -45,12 +45,6 @@ function withFilter(command: Command): Command {
     .option('--search <words>', 'only those with all these words, anywhere in them')
     .option('--tag <tag>', 'only those with this tag')
     .option('--archived', 'the archived ones instead');
-}
-
-function withPasswordOptions(command: Command): Command {
-  return command
-    .addOption(makeSecretsOption())
-    .addOption(new Option('--keep-passwords', 'store them as text').conflicts('makeSecrets'));
 }
 
 async function exportCases(api: Api, command: Command, ids: readonly string[]): Promise<void> {

@@ -5,7 +5,7 @@ import { OR_REFUSAL, withApi } from '../client/api.js';
 import { wholeNumber } from '../shell/options.js';
 import { plural, print } from '../shell/output.js';
 
-const SWEPT = `... on ErasedBlobs { runs removed shared pending } ${OR_REFUSAL}`;
+const SWEPT = `... on ErasedBlobs { runs sources removed shared pending } ${OR_REFUSAL}`;
 const HOLD = 'id runId reason placedAt releasedAt';
 const HELD = `... on LegalHold { ${HOLD} } ${OR_REFUSAL}`;
 const OPERATIONS = {
@@ -30,9 +30,9 @@ function carryOut<Result extends object>(
   });
 }
 
-function describeErasedBlobs({ runs, removed, shared, pending }: ErasedBlobs): string {
+function describeErasedBlobs({ runs, sources, removed, shared, pending }: ErasedBlobs): string {
   return [
-    `Erased ${plural(runs, 'run')}, and removed ${plural(removed, 'blob')}.`,
+    `Erased ${plural(runs, 'run')}${sources > 0 ? ` and ${plural(sources, 'source')}` : ''}, and removed ${plural(removed, 'blob')}.`,
     shared > 0 && `Kept for other runs or cases that name them: ${shared}.`,
     pending > 0 &&
       `Left while a run is under way: ${pending}. A server, or "testimony retention apply", removes them after five minutes.`,
@@ -44,7 +44,7 @@ function describeErasedBlobs({ runs, removed, shared, pending }: ErasedBlobs): s
 function describePeriod({ days }: { days: number | null }): string {
   return days === null
     ? 'Everything is kept.'
-    : `A run's blobs are erased ${plural(days, 'day')} after its end, unless it is under a legal hold.`;
+    : `A run's blobs are erased ${plural(days, 'day')} after its end, and a source as long after it was read, unless a legal hold bars that.`;
 }
 
 function describeHold({ id, runId, reason, releasedAt }: LegalHold): string {

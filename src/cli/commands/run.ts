@@ -5,13 +5,13 @@ import type { TagFilter } from '../../domain/suites/choosing.js';
 import {
   enumOption,
   limitOption,
-  makeSecretsOption,
   parameterOption,
   pipelineFrom,
   type PipelineOptions,
   repeated,
   wholeNumber,
   withParserOptions,
+  withPasswordOptions,
   withPipelineOptions,
   withReportOptions,
 } from '../shell/options.js';
@@ -91,7 +91,7 @@ export function addRun(program: Command): void {
     .command('run')
     .description('run the tests in files, folders, videos, links or a prompt, as a suite')
     .argument('[path...]');
-  withParserOptions(run).addOption(makeSecretsOption());
+  withPasswordOptions(withParserOptions(run));
   withRunOptions(run).action(async (paths: string[], options: RunOptions, command: Command) => {
     const { runTests } = await import('../client/run-tests.js');
     const title =

@@ -92,8 +92,10 @@ export function withParserOptions(command: Command): Command {
     .option('--parse-again', 'pay for a new reading of a source that has been read before');
 }
 
-export function makeSecretsOption(): Option {
-  return new Option('--make-secrets', 'store each likely password as a secret, and the case without it');
+export function withPasswordOptions(command: Command): Command {
+  return command
+    .option('--make-secrets', 'store each likely password as a secret, and the case without it')
+    .addOption(new Option('--keep-passwords', 'store them as text').conflicts('makeSecrets'));
 }
 
 export type ReportOptions = Partial<Record<'reportDir' | 'junit' | 'ctrf', string>>;

@@ -3,6 +3,8 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { TestCase } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
 import { isRefusal, Refusal, type RefusalCode } from '../../domain/common/refusal.js';
+import type { LeftOut } from '../../domain/suites/choosing.js';
+import { PASSWORD_WARNING } from '../../sources/cases/review.js';
 import {
   isTestSource,
   NeedsModel,
@@ -28,17 +30,12 @@ export interface TestFile {
 
 export type ParsedFile = TestFile & SourceContents;
 
-export interface Unread {
-  readonly source: string;
-  readonly reason: string;
-}
-
 /** Reads what has no structure. */
 export interface Parser {
   /** It is to read also a file that has. */
   readonly asProse: boolean;
   /** What may be a test, and cannot be run. */
-  readonly unread: Unread[];
+  readonly leftOut: LeftOut[];
   /** Throws `withoutModel` if there is none. */
   file(path: string, withoutModel: Refusal): Promise<ParsedFile>;
 }
@@ -46,9 +43,8 @@ export interface Parser {
 /** A model that is missing, down or out of money says nothing against the other tests of a folder. */
 const NO_READING: readonly RefusalCode[] = ['NEEDS_MODEL', 'UNAVAILABLE', 'NOT_SET_UP', 'TOO_LARGE'];
 
-export function leaveUnread({ unread }: Parser, source: string, reason: string): void {
-  tell(`Not run: ${reason}`);
-  unread.push({ source, reason });
+export function leaveOut({ leftOut }: Parser, title: string, reason: string): void {
+  leftOut.push({ title, reason });
 }
 
 /** Marks a folder of reports, which look like tests and are not. */
@@ -62,7 +58,9 @@ function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
 }
 
 /** A run's output goes to build logs, and the lines that a warning quotes have not been checked for secrets. */
-function withoutQuotation(warning: string): string {
+function withoutQuotation(warning: string): string | null {
+  // Saving a case says so once, and knows which passwords are secrets already.
+  if (warning === PASSWORD_WARNING) return null;
   return warning.replace(/^"(?:[^"\\]|\\.)*"/, 'This text').replace(/^The case ".*"/, 'This case');
 }
 
@@ -85,7 +83,7 @@ export async function readTestFile(
 ): ReturnType<typeof readSource> {
   requireSourceSize(path, await sizeOf(path), limits);
   const contents = await readSource({ name: path, bytes: await readFile(path).catch(unreadable(path)) }, limits);
-  for (const { place, message } of contents.warnings) tell(`${path}, ${place}: ${shown(message)}`);
+  for (const { place, message } of contents.warnings) if (shown(message)) tell(`${path}, ${place}: ${shown(message)}`);
   return contents;
 }
 
@@ -150,14 +148,14 @@ async function readFolder(
   for (const [path, first] of candidates) {
     const file = first instanceof NeedsModel ? await parser.file(path, first).catch((error: Error) => error) : first;
     if (!(file instanceof Error)) files.push(file);
-    else if (file instanceof Refusal && NO_READING.includes(file.code)) leaveUnread(parser, path, file.message);
+    else if (file instanceof Refusal && NO_READING.includes(file.code)) leaveOut(parser, path, file.message);
     else if (isRefusal(file, 'NO_TEST_FOUND')) tell(`Passed over: ${file.message}`);
     else throw file;
   }
   if (files.length > 0) return files;
   throw new Refusal(
     'INVALID_INPUT',
-    `${folder} holds no test${parser.unread.length > 0 ? ' that could be read' : ''}.`,
+    `${folder} holds no test${parser.leftOut.length > 0 ? ' that could be read' : ''}.`,
   );
 }
 

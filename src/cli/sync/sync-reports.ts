@@ -41,12 +41,14 @@ export async function clearSyncReports(folder: string, plans: readonly SubjectPl
 export function reportOnPlans(title: string, plans: readonly SubjectPlan[], suite: SuiteReport): SuiteReport {
   const places = plans.map(({ plan }) => placeOf(plan));
   const runs = suite.runs.filter(({ workflow }) => places.includes(placeOf(workflow!)));
-  const dropped = suite.notRun.filter((test) => plans.some(({ plan }) => test.title.startsWith(`${plan.name}/`)));
+  const dropped = suite.notRun.filter(
+    (test) => test.caseId && plans.some(({ plan }) => test.title.startsWith(`${plan.name}/`)),
+  );
   const actions = plans.flatMap(planActions);
   const unrun = actions.map(({ title, cause }): TestWithoutRun => ({
     number: 0,
     title,
-    caseId: '',
+    caseId: null,
     waiting: false,
     reason: `${cause}.`,
   }));

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { Refusal } from '../../domain/common/refusal.js';
 import type { TagFilter } from '../../domain/suites/choosing.js';
 import { Config } from '../../features/platform/config.js';
 import { insightsOf } from '../../reports/insights.js';
@@ -69,11 +68,6 @@ async function startTests(
 ): Promise<StartedSuite> {
   let suite: StartedSuite | undefined;
   try {
-    if (command.opts<{ change?: string[] }>().change?.length && plans.flatMap(planActions).length > 0) {
-      const message =
-        "Nothing was run, as the change's gate could pass without what the plan cannot test. Settle that first.";
-      throw new Refusal('INVALID_INPUT', message);
-    }
     const cases = plans.flatMap(({ subject, tests }) =>
       tests.filter(({ action }) => action !== 'review').map(({ id, test }) => workflowCaseOf(subject, id, test)),
     );
@@ -88,7 +82,8 @@ async function startTests(
     requireDevice(command, tests);
     const title = `Sync of ${plans.map(({ plan }) => plan.name).join(', ')}`.slice(0, 200);
     const { title: given, ...settings } = options.settings as { title?: string };
-    return (suite = await startSuiteOf(api, tests, { ...settings, title: given ?? title }));
+    const leftOut = plans.flatMap(planActions).map(({ title, cause }) => ({ title, reason: `${cause}.` }));
+    return (suite = await startSuiteOf(api, tests, { ...settings, title: given ?? title, leftOut }));
   } finally {
     await recordPlans(api, plans, suite?.id);
   }
@@ -129,15 +124,13 @@ async function runPlans(
   const report = { ...whole, runs: whole.runs.map((run) => withProposal(run, plans)) };
   const reports = await writeSyncReports(api, reportDir, plans, report);
   const project = reportOnPlans(whole.title, plans, report);
-  await writeReports(api, { ...whole, notRun: project.notRun }, { junit, ctrf });
+  await writeReports(api, whole, { junit, ctrf });
   await acceptChecks(plans, report, accepted);
 
   const { suite, document, lines } = await suiteResults(api, id);
   const { insights } = project;
-  const open = plans.flatMap(planActions).length;
   print(command, { ...planDocument(plans), ...document, insights, reports }, () => [
     ...lines,
-    ...(open > 0 ? [`${open} more could not be tested, so the sync does not pass.`] : []),
     '',
     'Reports',
     ...reports.map((page) => `  ${page}`),

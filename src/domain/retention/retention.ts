@@ -99,13 +99,22 @@ export function erase(run: RunSummary, state: Retention, erasure: RunData<'Blobs
   return [{ type: 'BlobsErased', data: erasure }];
 }
 
-/** A held run may rest on any source, so any hold bars this. */
-export function eraseParse(parse: Parse, { holds }: Retention): ParseEvent[] {
+/** A held run may rest on any source, so any hold bars the erasing of sources. */
+export function anyHold({ holds }: Retention): LegalHold | undefined {
+  return holds.find(({ releasedAt }) => !releasedAt);
+}
+
+export function eraseParse(parse: Parse, state: Retention): ParseEvent[] {
   if (parse.erased) return [];
   if (parse.state === 'WORKING') throw new Refusal('CONFLICT', 'That parse is still under way. Cancel it first.');
-  const hold = holds.find(({ releasedAt }) => !releasedAt);
+  const hold = anyHold(state);
   if (hold) throw new Refusal('CONFLICT', `The legal hold ${hold.id} (${hold.reason}) must be released first.`);
   return [{ type: 'ParseErased', data: { name: parse.name } }];
+}
+
+export function expireParse(parse: Parse, state: Retention, now: number): ParseEvent[] {
+  const isOver = state.days !== null && parse.endedAt !== null && parse.endedAt < expiryOf(state.days, now);
+  return isOver && !anyHold(state) ? eraseParse(parse, state) : [];
 }
 
 /** After one of these, the blobs that its stream names may be gone. */

@@ -60,14 +60,37 @@ export function exchangeOf(
   return { gives: listed(gives!), needs: listed(needs!) };
 }
 
+/** Something that should have been a test of a suite and cannot be run, such as a file that could not be read. */
+export interface LeftOut {
+  readonly title: string;
+  readonly reason: string;
+}
+
+/** It stands in the suite as a test that was not run, so that the suite cannot pass without it. */
+export function testLeftOut(id: string, { title, reason }: LeftOut): ChosenTest {
+  const nothing = { values: [], signIns: [] };
+  const folder = { setups: [], teardowns: [], rules: '' };
+  return { case: { id, version: 0, title }, folder, parameters: [], gives: nothing, needs: nothing, notRun: reason };
+}
+
+/** A gate knows only cases of the library, and what was left out has none that a later run could satisfy. */
+export function requireWholeForChange(changes: readonly string[], [first]: readonly LeftOut[]): void {
+  if (first && changes.length > 0)
+    throw new Refusal(
+      'INVALID_INPUT',
+      `Nothing was run, as the change's gate could pass without ${first.title}. ${first.reason}`,
+    );
+}
+
 /** Many tests share a folder, whose rules may be long, so each is written once. */
 export function listingOf(chosen: readonly ChosenTest[]): Pick<SuiteData<'SuiteTestsAdded'>, 'folders' | 'tests'> {
   const places = new Map<string, number>();
   const folders: Folder[] = [];
-  const tests = chosen.map(({ case: testCase, folder, parameters, gives, needs, isPanel }) => {
+  const tests = chosen.map(({ case: testCase, folder, parameters, gives, needs, isPanel, notRun }) => {
     const key = JSON.stringify(folder);
     if (!places.has(key)) places.set(key, folders.push(folder) - 1);
-    return { case: testCase, folder: places.get(key)!, parameters, gives, needs, ...(isPanel && { isPanel }) };
+    const marks = { ...(isPanel && { isPanel }), ...(notRun !== undefined && { notRun }) };
+    return { case: testCase, folder: places.get(key)!, parameters, gives, needs, ...marks };
   });
   return { folders, tests };
 }

@@ -78,5 +78,10 @@ export function testsToRerun(suite: Suite, hasPassed: (test: TestView) => boolea
   }
   if (chosen.size === 0)
     throw new Refusal('CONFLICT', 'Every test of the suite passed, so there is none to run again.');
-  return suite.tests.filter(({ number }) => chosen.has(number));
+  const tests = suite.tests.filter(({ number }) => chosen.has(number));
+  if (tests.some(({ notRun }) => notRun === undefined)) return tests;
+  throw new Refusal(
+    'CONFLICT',
+    'All that did not pass was left out from the start. Settle that, and start a new suite.',
+  );
 }

@@ -29,6 +29,8 @@ export const SuiteTest = z.object({
   needs: Names,
   /** An app's panel, which waits for all earlier tests that are not panels. */
   isPanel: z.literal(true).optional(),
+  /** Why it can have no run. Its case is then not in the library, and has the version 0. */
+  notRun: z.string().optional(),
 });
 export type SuiteTest = z.infer<typeof SuiteTest>;
 

@@ -41,10 +41,9 @@ function changeBy(suite: SuiteSummary, { type, data, time, actor }: Recorded<Sui
   switch (type) {
     case 'SuiteTestsAdded': {
       const added = data.tests.length;
-      return {
-        complete: data.complete,
-        counts: { ...counts, total: counts.total + added, waiting: counts.waiting + added },
-      };
+      const notRun = data.tests.filter((test) => test.notRun !== undefined).length;
+      const grown = { ...counts, total: counts.total + added, waiting: counts.waiting + added };
+      return { complete: data.complete, counts: moved(grown, 'waiting', 'notRun', notRun) };
     }
     case 'SuiteRunStarted':
       return { counts: moved(counts, 'waiting', 'running') };

@@ -53,6 +53,7 @@ function withAdded(earlier: readonly TestView[], { tests, folders }: SuiteData<'
       note({
         ...test,
         ...unstarted,
+        ...(test.notRun !== undefined && { state: 'NOT_RUN', reason: test.notRun }),
         folder: folders[test.folder]!,
         number: earlier.length + index + 1,
         waitsFor: waitsOf(test),
@@ -90,6 +91,12 @@ export function cutShortReason({ stoppers }: Pick<SuiteSummary, 'stoppers'>): st
     : 'The command that ran the suite was killed, or its machine went down.';
 }
 
+/** An act that an outage broke off is recorded in parts. */
+function withApproval(approvals: readonly SuiteApproval[], part: SuiteApproval): SuiteApproval[] {
+  const begun = approvals.find(({ batchId }) => batchId === part.batchId);
+  return [...approvals.filter((one) => one !== begun), { ...part, runs: [...(begun?.runs ?? []), ...part.runs] }];
+}
+
 function evolve(before: Suite | null, event: Recorded<SuiteEvent>): Suite {
   const suite = { tests: [], additions: [], approvals: [], ...summariseSuite(before, event) } as Suite;
   const { type, data, actor: reviewer, time } = event;
@@ -97,7 +104,7 @@ function evolve(before: Suite | null, event: Recorded<SuiteEvent>): Suite {
     ...suite,
     tests: testsAfter(suite, event),
     ...(type === 'SuiteTestsAdded' && { additions: [...suite.additions, data.requestHash] }),
-    ...(type === 'SuiteApproved' && { approvals: [...suite.approvals, { ...data, reviewer, time }] }),
+    ...(type === 'SuiteApproved' && { approvals: withApproval(suite.approvals, { ...data, reviewer, time }) }),
   };
 }
 

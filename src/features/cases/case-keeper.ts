@@ -7,6 +7,7 @@ import {
   type CaseDraft,
   type CaseHistory,
   caseHistory,
+  identityOf,
   requireStepLimit,
   saveVersion,
   versionedPartOf,
@@ -16,7 +17,7 @@ import { parseStream } from '../../domain/parses/parse-events.js';
 import { parseState } from '../../domain/parses/parse.js';
 import { isDistinctive } from '../../domain/secrets/known-secret.js';
 import { passwordsInCase } from '../../sources/cases/passwords.js';
-import { checkedId, contentHash, notFound } from '../platform/ids.js';
+import { checkedId, contentHash, idNamed, notFound } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { Scrubber } from '../secrets/scrubber.js';
 import { SecretStore } from '../secrets/secret-store.js';
@@ -41,7 +42,8 @@ export class CaseKeeper {
     const scrubbed = async (): Promise<CaseDraft[]> => (await this.scrubber.forWording(workspace))([...given]);
     const drafts = await scrubbed();
     const values = new Set<string>();
-    for (const { content, files, passwords = 'KEEP' } of drafts) {
+    for (const draft of drafts) {
+      const { content, files, passwords = 'KEEP' } = draft;
       requireStepLimit(content, this.platform.config.limits);
       for (const { name, blob } of files) {
         if (!(await this.platform.blobs.has(workspace, blob)))
@@ -49,7 +51,8 @@ export class CaseKeeper {
       }
       for (const { value, place } of passwords === 'KEEP' ? [] : passwordsInCase(content)) {
         if (passwords === 'MAKE_SECRET') values.add(value);
-        else if (!known.includes(value)) throw likelyPassword(content.title.replaceAll(value, '•••'), place);
+        else if (!known.includes(value) && !(await this.isStored(workspace, draft, value)))
+          throw likelyPassword(content.title.replaceAll(value, '•••'), place);
       }
     }
     if (values.size === 0) return drafts;
@@ -86,6 +89,13 @@ export class CaseKeeper {
       },
     );
     return savedCaseOf(versions.at(-1)!);
+  }
+
+  /** Someone has chosen to keep it in this case before, and the record has it for good. */
+  private async isStored(workspace: string, draft: CaseDraft, password: string): Promise<boolean> {
+    const stream = caseStream(workspace, idNamed(workspace, identityOf(draft)));
+    const { versions } = await this.platform.streams.state(caseHistory, stream);
+    return versions.some(({ data }) => passwordsInCase(data.content).some(({ value }) => value === password));
   }
 
   private async makeSecret({ workspace, memberId }: Principal, value: string): Promise<void> {

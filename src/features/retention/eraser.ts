@@ -1,15 +1,19 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { IsNull, LessThan } from 'typeorm';
 import { BlobUseRow, blobUsesProjection, KeptRunRow } from '../../../projections/blob-uses.js';
+import { ParseRow, parsesProjection } from '../../../projections/parses.js';
 import { DEPLOYMENT_STREAM } from '../../domain/access/access-events.js';
 import { workspaces } from '../../domain/access/workspaces.js';
 import { isRefusal } from '../../domain/common/refusal.js';
-import { type StreamRef, SYSTEM_ACTOR } from '../../domain/log/event.js';
-import { parseStream } from '../../domain/parses/parse-events.js';
-import { parseState } from '../../domain/parses/parse.js';
+import type { Aggregate } from '../../domain/log/aggregate.js';
+import { type DomainEvent, type StreamRef, SYSTEM_ACTOR } from '../../domain/log/event.js';
+import { type ParseEvent, parseStream } from '../../domain/parses/parse-events.js';
+import { type Parse, parseState } from '../../domain/parses/parse.js';
 import {
+  anyHold,
   eraseParse,
   expire,
+  expireParse,
   expiryOf,
   holdOn,
   type Retention,
@@ -25,12 +29,21 @@ import { checkedId, notFound } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { reportFault } from '../platform/report-fault.js';
 
-/** What became of the blobs of the runs that were erased. */
+/** What became of the blobs of the runs and sources that were erased. */
 export interface ErasedBlobs {
   runs: number;
+  sources: number;
   removed: number;
   shared: number;
   pending: number;
+}
+
+const noneErased = (): ErasedBlobs => ({ runs: 0, sources: 0, removed: 0, shared: 0, pending: 0 });
+
+/** A damaged stream keeps its blobs, and holds up no other. */
+function passOverDamaged(error: unknown): void {
+  if (!isRefusal(error, 'RECORD_DAMAGED') && !isRefusal(error, 'NOT_FOUND')) throw error;
+  reportFault(error);
 }
 
 const SWEEP_INTERVAL_MS = 60_000;
@@ -72,44 +85,72 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
     runId: string,
     decide: (run: RunSummary, rules: Retention) => Intervention[],
   ): Promise<ErasedBlobs> {
-    const sweep = { runs: 0, removed: 0, shared: 0, pending: 0 };
+    const sweep = noneErased();
     await this.eraseRun(workspace, actor, checkedId('run', runId), decide, sweep);
     return this.settle(workspace, sweep);
   }
 
   async eraseSource(workspace: string, actor: string, parseId: string): Promise<void> {
-    const { streams } = this.platform;
-    const ref = parseStream(workspace, checkedId('parse', parseId));
-    await this.turns.take(async () => {
-      const rules = await streams.state(retention, retentionStream(workspace));
-      await streams.decide(parseState, ref, actor, async (parse) => {
-        if (!parse) throw notFound('parse', parseId);
-        const events = eraseParse(parse, rules);
-        if (events.length > 0) await this.setAside(ref);
-        return events;
-      });
-    });
-    await this.settle(workspace, { runs: 0, removed: 0, shared: 0, pending: 0 });
+    const sweep = noneErased();
+    await this.eraseParse(workspace, actor, checkedId('parse', parseId), eraseParse, sweep);
+    await this.settle(workspace, sweep);
   }
 
   async applyPeriod(workspace: string): Promise<ErasedBlobs> {
-    const sweep = { runs: 0, removed: 0, shared: 0, pending: 0 };
+    const sweep = noneErased();
     const rules = await this.platform.streams.state(retention, retentionStream(workspace));
     if (rules.days !== null) {
       const db = await this.platform.projector.read(blobUsesProjection);
-      const where = { workspace, endedAt: LessThan(new Date(expiryOf(rules.days, Date.now()))) };
+      const expiry = new Date(expiryOf(rules.days, Date.now()));
+      const where = { workspace, endedAt: LessThan(expiry) };
       for (const { id } of await db.find(KeptRunRow, { select: { id: true }, where })) {
         if (this.stopping || holdOn(rules, id)) continue;
         await this.eraseRun(workspace, SYSTEM_ACTOR, id, (run, latest) => expire(run, latest, Date.now()), sweep).catch(
-          (error: unknown) => {
-            // A damaged run keeps its blobs, and holds up no other.
-            if (!isRefusal(error, 'RECORD_DAMAGED') && !isRefusal(error, 'NOT_FOUND')) throw error;
-            reportFault(error);
-          },
+          passOverDamaged,
         );
+      }
+      for (const { id } of anyHold(rules) ? [] : await this.keptSources(workspace, expiry)) {
+        if (this.stopping) break;
+        await this.eraseParse(
+          workspace,
+          SYSTEM_ACTOR,
+          id,
+          (parse, latest) => expireParse(parse, latest, Date.now()),
+          sweep,
+        ).catch(passOverDamaged);
       }
     }
     return this.settle(workspace, sweep);
+  }
+
+  private async keptSources(workspace: string, before: Date): Promise<ParseRow[]> {
+    const db = await this.platform.projector.read(parsesProjection);
+    const { tableName } = db.dataSource.getMetadata(BlobUseRow);
+    return db
+      .createQueryBuilder(ParseRow, 'parse')
+      .where({ workspace, startedAt: LessThan(before) })
+      .andWhere(`exists (select from ${tableName} where stream = 'parse-' || parse.id)`)
+      .getMany();
+  }
+
+  private eraseParse(
+    workspace: string,
+    actor: string,
+    parseId: string,
+    decide: (parse: Parse, rules: Retention) => ParseEvent[],
+    sweep: ErasedBlobs,
+  ): Promise<void> {
+    return this.eraseStream(
+      parseState,
+      parseStream(workspace, parseId),
+      actor,
+      (parse, rules) => {
+        if (!parse) throw notFound('parse', parseId);
+        return decide(parse, rules);
+      },
+      sweep,
+      'sources',
+    );
   }
 
   private eraseRun(
@@ -119,19 +160,37 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
     decide: (run: RunSummary, rules: Retention) => Intervention[],
     sweep: ErasedBlobs,
   ): Promise<void> {
-    const { streams } = this.platform;
-    const ref = runStream(workspace, runId);
-    return this.turns.take(async () => {
-      const rules = await streams.state(retention, retentionStream(workspace));
-      let counts = { runs: 0, shared: 0 };
-      await streams.decide(runSummary, ref, actor, async (run) => {
+    return this.eraseStream(
+      runSummary,
+      runStream(workspace, runId),
+      actor,
+      (run, rules) => {
         if (!run) throw notFound('run', runId);
-        const events = decide(run, rules);
-        if (events.length === 0) return events;
-        counts = { runs: 1, shared: await this.setAside(ref) };
+        return decide(run, rules);
+      },
+      sweep,
+      'runs',
+    );
+  }
+
+  private eraseStream<State, Event extends DomainEvent>(
+    aggregate: Aggregate<State, Event>,
+    ref: StreamRef,
+    actor: string,
+    decide: (state: State, rules: Retention) => Event[],
+    sweep: ErasedBlobs,
+    counted: 'runs' | 'sources',
+  ): Promise<void> {
+    const { streams } = this.platform;
+    return this.turns.take(async () => {
+      const rules = await streams.state(retention, retentionStream(ref.workspace));
+      let counts = { erased: 0, shared: 0 };
+      await streams.decide(aggregate, ref, actor, async (state) => {
+        const events = decide(state, rules);
+        if (events.length > 0) counts = { erased: 1, shared: await this.setAside(ref) };
         return events;
       });
-      sweep.runs += counts.runs;
+      sweep[counted] += counts.erased;
       sweep.shared += counts.shared;
     });
   }

@@ -20,6 +20,7 @@ export class ErasureType {
 @ObjectType('ErasedBlobs', { description: 'What erasing did in the blob store.' })
 export class ErasedBlobsType {
   @Has(() => Int, 'How many runs were erased just now.') runs!: number;
+  @Has(() => Int, 'How many sources of parses were erased just now.') sources!: number;
   @Has(() => Int, 'How many blobs were removed.') removed!: number;
   @Has(() => Int, 'How many stay, because another run or a case names them too.') shared!: number;
   @Has(() => Int, 'How many wait for a later sweep, because a run under way might be about to name them.')

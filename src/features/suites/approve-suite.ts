@@ -70,14 +70,21 @@ export class ApproveSuiteHandler {
       changeRun(streams, runSummary, caller, signed.runId, (run) => signOff(run, signed)),
     );
     const outage = overtaken.find(([, { code }]) => code === 'UNAVAILABLE');
-    if (outage) throw outage[1];
     const approved = runs.filter((signed) => !overtaken.some(([refused]) => refused === signed));
-    const after = await changeSuite(streams, caller, suite.id, ({ approvals }) =>
-      approved.length === 0 || approvals.some(({ batchId }) => batchId === batch.id)
-        ? []
-        : [{ type: 'SuiteApproved', data: { batchId: batch.id, runs: approved, notes, authentication } }],
-    );
-    if (overtaken[0]) throw explained(overtaken[0], `${approved.length} of the ${runs.length} runs were approved.`);
+    const progress = `${approved.length} of the ${runs.length} runs were approved.`;
+    const broken = ({ code, message }: Refusal): Refusal =>
+      new Refusal(code, `${message} ${progress} Approve the suite again to finish.`);
+    const after = await changeSuite(streams, caller, suite.id, ({ approvals }) => {
+      const told = new Set(
+        approvals.flatMap((one) => (one.batchId === batch.id ? one.runs : [])).map(({ runId }) => runId),
+      );
+      const untold = approved.filter(({ runId }) => !told.has(runId));
+      return untold.length > 0
+        ? [{ type: 'SuiteApproved', data: { batchId: batch.id, runs: untold, notes, authentication } }]
+        : [];
+    }).catch((error: Error) => Promise.reject(error instanceof Refusal ? broken(error) : error));
+    if (outage) throw broken(outage[1]);
+    if (overtaken[0]) throw explained(overtaken[0], progress);
     return after;
   }
 

@@ -5,12 +5,12 @@ import type { Principal } from '../../domain/access/principal.js';
 import { announceCases, change } from '../../domain/changes/change.js';
 import { Refusal } from '../../domain/common/refusal.js';
 import { runStream } from '../../domain/runs/run-events.js';
-import { listingOf, noTestChosen } from '../../domain/suites/choosing.js';
+import { listingOf, noTestChosen, requireWholeForChange, testLeftOut } from '../../domain/suites/choosing.js';
 import { stopSuite, testsToRerun } from '../../domain/suites/pacing.js';
 import { type SuiteData, type SuiteEvent, suiteStream } from '../../domain/suites/suite-events.js';
 import { type ChosenTest, type Suite, suiteState } from '../../domain/suites/suite.js';
 import { runSummary, standingOf } from '../../domain/views/run-summary.js';
-import { contentHash, newId } from '../platform/ids.js';
+import { contentHash, idNamed, newId } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { streamOfChange } from '../runs/announce-run.js';
 import { Scrubber } from '../secrets/scrubber.js';
@@ -112,19 +112,20 @@ abstract class SuiteHandler {
 @CommandHandler(StartSuite)
 class StartSuiteHandler extends SuiteHandler {
   execute({ caller, input }: StartSuite): Promise<Suite> {
-    const { idempotencyKey, title, tests: given, caseIds, tags, skipTags, parallel, more, ...shared } = input;
+    const { idempotencyKey, title, tests: given, caseIds, leftOut, tags, skipTags, parallel, more, ...shared } = input;
     const filter = { tags, skipTags };
     const isFiltered = tags.length + skipTags.length > 0;
     const named = given.length + caseIds.length;
     if (named + tags.length === 0) throw new Refusal('INVALID_INPUT', 'Give tests, caseIds or tags.');
     if (more && isFiltered) throw new Refusal('INVALID_INPUT', 'A suite that is sent in parts takes no tags.');
-    this.requireRoomFor(named);
+    requireWholeForChange(shared.changes, leftOut);
+    this.requireRoomFor(named + leftOut.length);
     return this.open(caller, input, async () => {
       const found = await this.tests.given(caller, given, filter);
       if (named === 0 || caseIds.length > 0)
         found.push(...(await this.tests.fromLibrary(caller, named === 0 ? null : caseIds, filter)));
       if (found.length === 0) throw noTestChosen(filter);
-      this.requireRoomFor(found.length);
+      this.requireRoomFor(found.length + leftOut.length);
       const request = await this.recordable(caller, {
         ...shared,
         attended: shared.attended ?? caller.kind === 'PERSON',
@@ -133,7 +134,17 @@ class StartSuiteHandler extends SuiteHandler {
       const usual = tags.length > 0 ? `Tagged ${tags.join(' or ')}` : tests[0]!.case.title.slice(0, 150);
       const others = tags.length === 0 && tests.length > 1 ? ` and ${more ? '' : `${tests.length - 1} `}more` : '';
       const scrub = await this.scrubber.forWorkspace(caller.workspace);
-      return { title: scrub(title ?? usual + others), parallel, request, rerunOf: null, tests, more };
+      const notRun = (await this.scrubber.forQuotations(caller.workspace))(leftOut).map((one) =>
+        testLeftOut(idNamed(caller.workspace, `left out ${one.title}`), one),
+      );
+      return {
+        title: scrub(title ?? usual + others),
+        parallel,
+        request,
+        rerunOf: null,
+        tests: [...notRun, ...tests],
+        more,
+      };
     });
   }
 }
@@ -181,7 +192,7 @@ class RerunSuiteHandler extends SuiteHandler {
         attended: input.attended ?? kind === 'PERSON',
       };
       const request = { ...earlier.request, ...(await this.recordable(caller, changed)) };
-      await this.tests.checkRequest(caller, requestFor(request, tests[0]!));
+      await this.tests.checkRequest(caller, requestFor(request, tests.at(-1)!));
       const { id: rerunOf, title, parallel } = earlier;
       return { title, parallel: input.parallel ?? parallel, request, rerunOf, tests, more: false };
     });

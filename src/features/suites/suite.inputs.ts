@@ -17,6 +17,8 @@ const OF_ONE_TEST = ['caseId', 'caseVersion', 'case', 'setups', 'teardowns', 'ru
 /** A client follows each run under way, and a connection may hold 100 subscriptions. */
 const MOST_IN_PARALLEL = 50;
 
+const LEFT_OUT_LENGTH = 100_000;
+
 const IsParallel = (): PropertyDecorator => applyDecorators(IsOptional(), Min(1), Max(MOST_IN_PARALLEL));
 const HasTags = (description: string): PropertyDecorator =>
   applyDecorators(
@@ -34,6 +36,12 @@ const HasTests = (description: string): PropertyDecorator =>
 @InputType({ description: "A test of a suite. Give either `caseId` or `case`. Its parameters win over the suite's." })
 export class SuiteTestInput extends PickType(RunStartInput, [...OF_ONE_TEST, 'parameters'] as const) {}
 
+@InputType({ description: 'What belongs in a suite and cannot be run, such as a file that could not be read.' })
+class LeftOutInput {
+  @Has(() => String, 'What it is.') @IsText(LEFT_OUT_LENGTH) title!: string;
+  @Has(() => String, 'Why it cannot be run.') @IsText(LEFT_OUT_LENGTH) reason!: string;
+}
+
 @InputType({
   description: 'A suite to start: its `tests`, then its `caseIds`. With neither, `tags` search the library.',
 })
@@ -42,6 +50,10 @@ export class SuiteStartInput extends OmitType(RunStartInput, OF_ONE_TEST) {
   @HasTests('Tests, each with just what it is given here.') tests!: SuiteTestInput[];
   @Has(() => [ID], 'Cases of the library, each with the setups, teardowns and rules of its last run in a suite.', [])
   caseIds!: string[];
+  @Has(() => [LeftOutInput], 'Listed first, as not run, so the suite does not pass. Refused beside `changes`.', [])
+  @ValidateNested()
+  @Type(() => LeftOutInput)
+  leftOut!: LeftOutInput[];
   @HasTags('Only the tests with one of these tags.') tags!: string[];
   @HasTags('None of the tests with one of these tags.') skipTags!: string[];
   @Has(() => Int, 'How many of its runs may be under way at once.', 1) @IsParallel() parallel!: number;

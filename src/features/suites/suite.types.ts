@@ -37,8 +37,8 @@ class SuiteCountsType implements SuiteCounts {
 export class SuiteTestType {
   @Has(() => Int, 'Its place in the suite, from 1.') number!: number;
   @Has(() => String, 'The title of its case.') title!: string;
-  @Has(() => ID, 'Its case.') caseId!: string;
-  @Has(() => Int, 'The version of its case.') caseVersion!: number;
+  @MayHave(() => ID, 'Its case. Null for what was `leftOut`.') caseId!: string | null;
+  @MayHave(() => Int, 'The version of its case.') caseVersion!: number | null;
   @Has(() => TestStateEnum, 'Where it stands.') state!: string;
   @Has(() => [Int], 'The earlier tests whose values or sign-ins it uses.') waitsFor!: number[];
   @MayHave(() => ID, 'Its run, once it has one.') runId!: string | null;
@@ -48,7 +48,8 @@ export class SuiteTestType {
 }
 
 export function suiteTestTypeOf(test: TestView): SuiteTestType {
-  const { id: caseId, version: caseVersion, title } = test.case;
+  const { id, version, title } = test.case;
+  const [caseId, caseVersion] = test.notRun === undefined ? [id, version] : [null, null];
   const waitsFor = test.waitsFor.map(({ number }) => number);
   return { ...test, title, caseId, caseVersion, waitsFor, runId: runOf(test) };
 }

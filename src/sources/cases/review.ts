@@ -2,9 +2,8 @@ import type { TestCase } from '../../domain/cases/test-case.js';
 import { excerpt, type SourceWarning } from './block.js';
 import { passwordsInCase } from './passwords.js';
 
-const PASSWORD =
-  'This seems to hold a password, which would be stored with the case. ' +
-  'Make it a secret (--make-secrets, or `testimony secret set NAME`), and write {{secret:NAME}} in its place.';
+export const PASSWORD_WARNING =
+  'This seems to hold a password. Make it a secret (--make-secrets) when the case is run or saved, or the record keeps it.';
 
 /** What needs a look in a source's cases, however they were read. A repeated id is taken from its later cases. */
 export function reviewCases(found: readonly { testCase: TestCase; place: string }[]): SourceWarning[] {
@@ -15,7 +14,7 @@ export function reviewCases(found: readonly { testCase: TestCase; place: string 
     const { externalId, steps, title } = testCase;
     if (steps.length === 0) warnings.push({ place, message: `The case ${excerpt(title)} has no steps.` });
     for (const password of passwordsInCase(testCase, place)) {
-      if (!passwordPlaces.has(password.place)) warnings.push({ place: password.place, message: PASSWORD });
+      if (!passwordPlaces.has(password.place)) warnings.push({ place: password.place, message: PASSWORD_WARNING });
       passwordPlaces.add(password.place);
     }
     if (externalId === null) continue;

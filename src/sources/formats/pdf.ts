@@ -2,6 +2,7 @@ import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { megabytes, tooLarge } from '../cases/refusals.js';
 import type { PdfPage } from './pdf-pages.js';
+import { unpacksToMoreThan } from './pdf-size.js';
 import type { Prose, ProseReader } from './source.js';
 
 const ENTRY = 'dist/src/sources/formats/pdf-pages.js';
@@ -18,9 +19,11 @@ function explained(cause: Error): Error {
 }
 
 export const readProse: ProseReader = async ({ name, buffer }, { limits, pictures, signal }) => {
+  const tooMuchUnpacked = (): Error => tooLarge(name, `unpacks to more than ${megabytes(limits.unpackedBytes)}`);
+  if (await unpacksToMoreThan(buffer, limits.unpackedBytes)) throw tooMuchUnpacked();
   const entry = new URL(ENTRY, import.meta.resolve('testimony/package.json'));
   const worker = new Worker(entry, { workerData: new Uint8Array(buffer), execArgv: [] });
-  // A PDF does not say how large it is unpacked, and a thread's own limits leave out its buffers.
+  // Streams that are encrypted, or packed in another way, were not counted, and a thread's own limits leave out its buffers.
   const tooMuch = new AbortController();
   const most = process.memoryUsage.rss() + OWN_BYTES + limits.unpackedBytes;
   const watch = setInterval(() => process.memoryUsage.rss() > most && tooMuch.abort(), WATCH_MS);
@@ -38,7 +41,7 @@ export const readProse: ProseReader = async ({ name, buffer }, { limits, picture
     }
     return prose;
   } catch (error) {
-    if (tooMuch.signal.aborted) throw tooLarge(name, `unpacks to more than ${megabytes(limits.unpackedBytes)}`);
+    if (tooMuch.signal.aborted) throw tooMuchUnpacked();
     throw explained(error as Error);
   } finally {
     clearInterval(watch);

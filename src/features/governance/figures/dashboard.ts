@@ -2,6 +2,7 @@ import { Float, ID, ObjectType } from '@nestjs/graphql';
 import { WAIT_BANDS } from '../../../domain/governance/marks.js';
 import { DateTime, Has, MayHave } from '../../api/fields.js';
 import { runsMatching } from '../../runs/run-filter.js';
+import { ParsingCostType } from './parsing.js';
 import { BucketFields, BucketSizeEnum, type Period } from './period.js';
 import { runFiguresOf, RunFiguresType } from './run-figures.types.js';
 import { TallyType } from './tally.types.js';
@@ -42,6 +43,7 @@ export class Dashboard {
   constructor(
     private readonly period: Period,
     private readonly readBudget: () => Promise<BudgetUseType>,
+    private readonly readParsing: () => Promise<ParsingCostType>,
   ) {}
 
   @Has(() => RunFiguresType, 'Of the whole period.')
@@ -67,6 +69,11 @@ export class Dashboard {
   @Has(() => [FlakyCaseType], `The ${FLAKY_CASES_SHOWN} cases that flipped most often.`)
   get flakyCases(): Promise<FlakyCaseType[]> {
     return flakyCasesOf(this.period);
+  }
+
+  @Has(() => ParsingCostType, "It is part of no run's cost. Of the filter, only `from` and `to` apply to it.")
+  get parsing(): Promise<ParsingCostType> {
+    return this.readParsing();
   }
 
   @Has(() => BudgetUseType, 'The filter does not apply to it.')

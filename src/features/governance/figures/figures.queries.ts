@@ -1,5 +1,6 @@
 import { Inject } from '@nestjs/common';
 import { Query, QueryHandler } from '@nestjs/cqrs';
+import { parsesProjection } from '../../../../projections/parses.js';
 import { runsProjection } from '../../../../projections/runs.js';
 import { ratio } from '../../../domain/governance/statistics.js';
 import { settingsStream } from '../../../domain/settings/settings-events.js';
@@ -8,6 +9,7 @@ import { Budget } from '../../models/budget.js';
 import { UsesPlatform } from '../../platform/uses-platform.js';
 import { type BudgetUseType, Dashboard } from './dashboard.js';
 import { Efficacy } from './efficacy.js';
+import { parsingCostIn } from './parsing.js';
 import { type FigureArgs, Period } from './period.js';
 
 export interface Figures {
@@ -39,7 +41,11 @@ export class GetFiguresHandler extends UsesPlatform {
     );
     return {
       period,
-      dashboard: new Dashboard(period, () => this.budgetUse(workspace)),
+      dashboard: new Dashboard(
+        period,
+        () => this.budgetUse(workspace),
+        async () => parsingCostIn(await projector.read(parsesProjection), period),
+      ),
       efficacy: new Efficacy(period),
     };
   }

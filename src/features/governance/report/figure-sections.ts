@@ -37,6 +37,7 @@ export async function runSections(dashboard: Dashboard): Promise<Markup> {
     'Mean duration': duration(total.meanDurationMs),
     Tokens: number(total.tokens),
     Cost: [dollars(total.costUsd), unpriced],
+    'Cost of reading sources': dollars((await dashboard.parsing).costUsd),
     'Saved by repeating steps': `${dollars(total.saved.costUsd)} and ${duration(total.saved.durationMs)}`,
     'Awaiting review': number(backlog.runs),
     'Their age': waiting.map(({ band, runs }) => `${words(band)}: ${number(runs)}`).join('. '),

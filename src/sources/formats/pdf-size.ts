@@ -1,0 +1,46 @@
+import { Readable } from 'node:stream';
+import { createInflate } from 'node:zlib';
+
+const CHUNK_BYTES = 2 ** 18;
+/** Counting takes some time for each stream, and one as short as this cannot unpack to much. */
+const SHORTEST_STREAM = 256;
+const MOST_LAYERS = 4;
+
+const isDeflated = (bytes: Buffer): boolean =>
+  bytes.length > 1 && (bytes[0]! & 0x0f) === 8 && bytes.readUInt16BE() % 31 === 0;
+
+function* streamsIn(pdf: Buffer): Generator<Buffer> {
+  for (let start = pdf.indexOf('stream'); start >= 0;) {
+    const end = pdf.indexOf('endstream', start);
+    const from = start + 'stream'.length + (pdf[start + 'stream'.length] === 0x0d ? 2 : 1);
+    yield pdf.subarray(from, end < 0 ? undefined : end);
+    start = end < 0 ? end : pdf.indexOf('stream', end + 'endstream'.length);
+  }
+}
+
+/** A stream may be packed several times over. */
+async function* unpacked(content: AsyncIterable<Buffer>, layer = 0): AsyncGenerator<Buffer> {
+  const chunks = content[Symbol.asyncIterator]();
+  const first = await chunks.next();
+  if (first.done) return;
+  async function* whole(): AsyncGenerator<Buffer> {
+    yield first.value;
+    yield* { [Symbol.asyncIterator]: () => chunks };
+  }
+  if (layer === MOST_LAYERS || !isDeflated(first.value)) return yield* whole();
+  yield* unpacked(Readable.from(whole()).compose(createInflate({ chunkSize: CHUNK_BYTES })), layer + 1);
+}
+
+/** A PDF does not say how large it is unpacked, so its deflated streams are counted, and none is held. */
+export async function unpacksToMoreThan(pdf: Buffer, limit: number): Promise<boolean> {
+  let bytes = 0;
+  for (const stream of streamsIn(pdf)) {
+    if (stream.length < SHORTEST_STREAM || !isDeflated(stream)) continue;
+    try {
+      for await (const chunk of unpacked(Readable.from([stream]))) if ((bytes += chunk.length) > limit) return true;
+    } catch {
+      // Whether a damaged stream matters is for the PDF's reader to say.
+    }
+  }
+  return false;
+}
