@@ -213,7 +213,7 @@ nodes:
     const alone = await cli('sync', FILE, '--json');
     expect([alone.code, alone.json.suite.verdict, alone.json.unreachable[0]]).toMatchObject([
       1,
-      'PASS',
+      'FAIL',
       { node: 'route', line: 5 },
     ]);
     const helped = await cli('sync', FILE, '--model', 'local:large', '--json');
