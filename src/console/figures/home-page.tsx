@@ -14,7 +14,7 @@ import { Table } from '../ui/table.js';
 import { BANDS, Bars, RateStat, Stat, Trend } from './parts.js';
 import { PeriodControls, usePeriod } from './period.js';
 
-function Headlines({ dashboard: { total, backlog } }: DashboardQuery): ReactNode {
+function Headlines({ dashboard: { total, backlog, parsing } }: DashboardQuery): ReactNode {
   const { runs, ended, unpriced, costUsd, tokens, meanDurationMs, final, repeated, saved } = total;
   const { oldestStartedAt } = backlog;
   return (
@@ -38,6 +38,7 @@ function Headlines({ dashboard: { total, backlog } }: DashboardQuery): ReactNode
       </Stat>
       <Stat label="Cost" value={dollars(costUsd)} href={`${tallyLink(runs, 'All runs')}&order=COSTLIEST`}>
         {plural(tokens, 'token')}
+        {Number(parsing.costUsd) > 0 && `, and ${dollars(parsing.costUsd)} more to read sources`}
         <br />
         {unpriced.count > 0 && `${plural(unpriced.count, 'run')} not fully priced`}
       </Stat>
