@@ -50,6 +50,7 @@ describe('a command that cannot be carried out says why in one line, and exits w
     ['a missing file', ['parse', 'missing.md'], /missing\.md does not exist/],
     ['an unknown option', ['run', 'saving.md', '--fast'], /--fast/],
     ['an unknown role', ['token', 'create', '--name', 'A', '--role', 'boss'], /Choose from ADMIN/],
+    ['a missing file of knowledge', ['settings', 'set', '--knowledge', 'missing.md'], /missing\.md does not exist/],
     ['a bad port', ['serve', '--port', 'http'], /--port must be a number/],
     ['no token for a server', ['runs', '--server', 'http://127.0.0.1:1'], /TESTIMONY_TOKEN/],
   ])('for %s, before it stores anything', async (_cause, args, words) => {
@@ -156,6 +157,15 @@ describe("users' text", () => {
       expect(stdout).not.toMatch(/^PASSED/m);
     }
     expect(outputs.at(-1).json.title).toBe(title);
+  });
+});
+
+describe('settings', () => {
+  it('take dollars and text as people write and save them', async () => {
+    await deployment.write('notes.md', Buffer.from('\uFEFFGrüße\r\n', 'utf16le'));
+    await deployment.cli(...remotely('settings', 'set', '--budget', '$50', '--knowledge', 'notes.md'));
+    const settings = await server.admin.ask('{ settings { monthlyBudgetUsd knowledge { text } } }');
+    expect([settings.monthlyBudgetUsd, settings.knowledge.text.trim()]).toEqual(['50', 'Grüße']);
   });
 });
 

@@ -25,15 +25,18 @@ async function recover(
   const { recoverRecordKey } = await import('../../features/sealing/recover-record-key.js');
   const recovery = await recoverRecordKey(new Config(), { reason, acceptUnsealed, keys: await keysFrom(options.key) });
   // The read models passed over any event that was unreadable until now. Damage that remains is listed below.
-  await withApi(command, (api) => api.ask(REBUILD)).catch(
-    (error: Error) => isRefusal(error, 'RECORD_DAMAGED') || Promise.reject(error),
-  );
+  let next = 'Then run "testimony verify --store".';
+  await withApi(command, (api) => api.ask(REBUILD)).catch((error: Error) => {
+    // A restore that waited for this key builds them itself.
+    if (isRefusal(error, 'NOT_SET_UP')) next = error.message;
+    else if (!isRefusal(error, 'RECORD_DAMAGED')) throw error;
+  });
   const { rekeyed, unsealed } = recovery;
   const fate = acceptUnsealed
     ? 'Taken on trust'
     : 'Nothing vouches for these, so their streams stay damaged unless you repeat this with --accept-unsealed';
   print(command, recovery, () => [
-    `Gave a new key to ${plural(rekeyed, 'event')} that signed checkpoints vouch for. Back up record.key, and run "testimony verify --store".`,
+    `Gave a new key to ${plural(rekeyed, 'event')} that signed checkpoints vouch for. Back up record.key. ${next}`,
     ...(unsealed.length > 0 ? [`${fate}:`, ...unsealed.map(({ stream, seq }) => `- event ${seq} of ${stream}`)] : []),
   ]);
 }

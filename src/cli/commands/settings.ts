@@ -1,9 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { LimitName } from '../../domain/runs/run-limits.js';
 import { type Api, OR_REFUSAL, withApi } from '../client/api.js';
-import { limitOption, pipelineFrom, type PipelineOptions, withPipelineOptions } from '../shell/options.js';
+import { dollars, limitOption, pipelineFrom, type PipelineOptions, withPipelineOptions } from '../shell/options.js';
 import { print } from '../shell/output.js';
+import { readText } from '../shell/read-text.js';
 
 const SETTINGS = `{
   settings {
@@ -44,7 +44,6 @@ async function change(
   api: Api,
   { model, limit, budget, knowledge, independentReview, textParser, videoParser, ...layers }: Changes,
 ): Promise<void> {
-  const text = knowledge && (await readFile(knowledge, 'utf8'));
   const set = (mutation: string, type: string, input: object): Promise<unknown> =>
     api.ask(`mutation ($input: ${type}!) { ${mutation}(input: $input) { ${OR_REFUSAL} } }`, { input });
   const everyLayer = { execution: model, orchestrator: model, gate: model, textParser: model, videoParser: model };
@@ -61,8 +60,8 @@ async function change(
   if (budget) await set('budgetSet', 'BudgetInput', { monthlyUsd: orNull(budget) });
   if (independentReview !== undefined)
     await api.ask(`mutation { independentReviewSet(required: ${independentReview}) { ${OR_REFUSAL} } }`);
-  if (text !== undefined)
-    await api.ask(`mutation ($text: String!) { knowledgeSave(text: $text) { ${OR_REFUSAL} } }`, { text });
+  if (knowledge !== undefined)
+    await api.ask(`mutation ($text: String!) { knowledgeSave(text: $text) { ${OR_REFUSAL} } }`, { text: knowledge });
 }
 
 export function addSettings(program: Command): void {
@@ -76,21 +75,22 @@ export function addSettings(program: Command): void {
     .option('--text-parser <provider:name>', 'the model that reads prose, PDFs and prompts')
     .option('--video-parser <provider:name>', 'the model that reads videos')
     .addOption(limitOption('a limit; may be repeated'))
-    .option('--budget <usd>', 'US dollars for a calendar month')
+    .option('--budget <usd>', 'US dollars for a calendar month', (given) => (given === 'none' ? given : dollars(given)))
     .option('--independent-review', 'nobody may sign off a run that they started')
     .option('--no-independent-review', 'they may')
     .option('--knowledge <file>', 'what the models are told of your applications')
-    .action((changes: Changes, command: Command) =>
-      withApi(command, (api) => change(api, changes).then(() => show(api, command))),
-    );
+    .action(async (changes: Changes, command: Command) => {
+      const knowledge = changes.knowledge && (await readText(changes.knowledge));
+      await withApi(command, (api) => change(api, { ...changes, knowledge }).then(() => show(api, command)));
+    });
   settings
     .command('price')
     .description("set a model's price in US dollars for a million tokens, or with no options remove it")
     .argument('<provider:name>')
-    .option('--input <usd>')
-    .option('--output <usd>')
-    .option('--cache-read <usd>')
-    .option('--cache-write <usd>')
+    .option('--input <usd>', 'tokens that it reads', dollars)
+    .option('--output <usd>', 'tokens that it writes', dollars)
+    .option('--cache-read <usd>', 'tokens read from the cache; by default as input', dollars)
+    .option('--cache-write <usd>', 'tokens written to the cache; by default as input', dollars)
     .action((model: string, price: object, command: Command) =>
       withApi(command, async (api) => {
         const mutation = `mutation ($model: String!, $price: PriceInput) { priceSet(model: $model, price: $price) { ${OR_REFUSAL} } }`;

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { repeated, wholeNumber } from '../shell/options.js';
+import { dollars, repeated, wholeNumber } from '../shell/options.js';
 import { type RunOptions, suiteSettingsFrom, tagFilterFrom, withRunOptions } from './run.js';
 
 interface Options extends RunOptions {
@@ -14,10 +14,9 @@ interface Options extends RunOptions {
 /** Those of `run` that a sweep settles for itself, or has no use for. */
 const NOT_FOR_SWEEPS = /^--(change|parallel|title|fresh|(no-)?attended|live-writes|report-dir|junit|ctrf)$/;
 
-function dollars(given: string): string {
-  const amount = given.replace(/^\$/, '');
-  if (!/^\d+(\.\d+)?$/.test(amount) || Number(amount) === 0)
-    throw new InvalidArgumentError('Give US dollars above 0, such as 2.50.');
+function someDollars(given: string): string {
+  const amount = dollars(given);
+  if (Number(amount) === 0) throw new InvalidArgumentError('Give US dollars above 0, such as 2.50.');
   return amount;
 }
 
@@ -33,7 +32,7 @@ export function addSweep(program: Command): void {
     )
     .option('--only <node|layer>', 'vary only this; may be repeated', repeated)
     .option('--repeats <count>', 'how often each trial runs each test', wholeNumber, 3)
-    .option('--cap <usd>', 'the most to spend', dollars, '5')
+    .option('--cap <usd>', 'the most to spend', someDollars, '5')
     .option('--apply <sweep>', 'approve what an earlier sweep recommends, and apply it')
     .option('--notes <text>', 'any remarks on that approval');
   const { options: ofRuns } = withRunOptions(command.createCommand());

@@ -82,7 +82,7 @@ async function verifyStore(command: Command): Promise<boolean> {
   print(command, result, () =>
     verified
       ? [
-          `Verified: ${plural(events, 'event')}, ${plural(checkpoints, 'checkpoint')}, ${plural(runs, 'run')} (${erasedRuns} erased) and ${plural(blobs, 'blob')}.`,
+          `Verified: ${plural(events, 'event')}, ${plural(checkpoints, 'checkpoint')}, ${plural(runs, 'run')} (${erasedRuns} erased) and ${plural(blobs, 'use')} of blobs.`,
         ]
       : ['NOT VERIFIED.', ...problems.map((problem) => `- ${problem}`)],
   );

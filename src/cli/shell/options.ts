@@ -19,11 +19,19 @@ export function wholeNumber(given: string): number {
   return Number(given);
 }
 
+export function dollars(given: string): string {
+  const amount = given.trim().replace(/^\$/, '');
+  if (!/^\d+(\.\d+)?$/.test(amount)) throw new InvalidArgumentError('Give US dollars, such as 2.50.');
+  return amount;
+}
+
+const MINUTES_IN: Record<string, number> = { d: 24 * 60, h: 60, m: 1 };
+
 /** The server judges whether a date is a real one. */
 export function expiry(given: string): string {
-  const [, count, unit] = /^(\d{1,5}) ?(d|h)(?:ays?|ours?)?$/.exec(given.trim().toLowerCase()) ?? [];
-  if (count) return new Date(Date.now() + Number(count) * (unit === 'd' ? 24 : 1) * 3_600_000).toISOString();
-  if (!/^\d{4}-\d\d-\d\d/.test(given)) throw new InvalidArgumentError('Write it as 90d, 12h or 2027-06-30.');
+  const [, count, unit] = /^(\d{1,5}) ?(d|days?|h|hours?|m|min|minutes?)$/.exec(given.trim().toLowerCase()) ?? [];
+  if (unit) return new Date(Date.now() + Number(count) * MINUTES_IN[unit[0]!]! * 60_000).toISOString();
+  if (!/^\d{4}-\d\d-\d\d/.test(given)) throw new InvalidArgumentError('Write it as 90d, 12h, 30m or 2027-06-30.');
   return given.includes('T') ? given : `${given}T00:00:00Z`;
 }
 

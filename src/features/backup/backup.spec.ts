@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { startEventStore } from '../../../test/stand-ins/eventstore.js';
 import { newPlace, tamper, temporaryRecord } from '../../../test/support/database.js';
+import { newDeployment } from '../../../test/support/deployment.js';
 import { newStream, notes, seqsOf, upTo } from '../../../test/support/streams.js';
 import { ZipReader } from '../../evidence/verify/zip-reader.js';
 import { pathOf } from '../../record/blobs/blob-names.js';
@@ -14,7 +15,6 @@ import { START } from '../../record/store/event-store.js';
 import { POSITION_TABLES } from '../../record/store/store-copy.js';
 import { openPlatform } from '../app/open-platform.js';
 import { Config } from '../platform/config.js';
-import { recoverRecordKey } from '../sealing/recover-record-key.js';
 import { Sealer } from '../sealing/sealer.js';
 import { SigningKeys } from '../sealing/signing-keys.js';
 import { backUp } from './back-up.js';
@@ -124,8 +124,14 @@ describe('a backup', () => {
     await save(false);
     const config = await newConfig();
     await expect(load(config)).rejects.toThrow('key recover');
-    const keys = (await source.keys.verifiers(ref.workspace)).map(String);
-    await recoverRecordKey(config, { reason: 'Lost', keys, acceptUnsealed: false });
+    const [key] = await source.keys.verifiers(ref.workspace);
+    const site = await newDeployment({
+      TESTIMONY_DATA: config.dataDir,
+      DATABASE_URL: config.databaseUrl,
+      EVENTSTORE_URL: '',
+    });
+    const recovered = await site.cli(['key', 'recover', '--reason', 'Lost', '--key', String(key)]).finally(site.close);
+    expect(recovered).toMatchObject({ code: 0, stdout: expect.stringContaining('Run testimony restore') });
     await load(config);
     expect(await (await open(config)).log.read(ref)).toEqual(events);
   });
