@@ -41,7 +41,7 @@ function started(setup: RunSetup, now: number): RunState {
     turns: 0,
     liveWrites: 0,
     spending: NO_SPENDING,
-    visits: {},
+    visits: new Map(),
     pausedSince: null,
     openAction: null,
     orphaned: null,
@@ -61,7 +61,7 @@ function see(state: RunState, { frame, url }: RunState['screen'], unsettled?: tr
 function startStep(state: RunState, { step: id, visit }: RunData<'StepStarted'>): RunState {
   return {
     ...state,
-    visits: { ...state.visits, [id]: visit },
+    visits: new Map(state.visits).set(id, visit),
     current: {
       step: state.setup.steps.find((step) => step.id === id)!,
       tasks: null,

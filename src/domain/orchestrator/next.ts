@@ -27,7 +27,10 @@ function upcomingStep(state: RunState): PlannedStep | undefined {
 }
 
 function startStep(state: RunState, { id, phase, kind, action, expected }: PlannedStep): Decision {
-  return { type: 'StepStarted', data: { step: id, phase, kind, visit: (state.visits[id] ?? 0) + 1, action, expected } };
+  return {
+    type: 'StepStarted',
+    data: { step: id, phase, kind, visit: (state.visits.get(id) ?? 0) + 1, action, expected },
+  };
 }
 
 function restart(state: RunState, { reason, deviceLost }: NonNullable<RunState['outage']>): Decision {

@@ -111,7 +111,7 @@ export interface RunState {
   /** The requests that write, and that a workflow has sent for real. */
   readonly liveWrites: number;
   readonly spending: Spending;
-  readonly visits: Readonly<Record<string, number>>;
+  readonly visits: ReadonlyMap<string, number>;
 
   readonly pausedSince: number | null;
   readonly question: (RunData<'OperatorAsked'> & { readonly since: number }) | null;
