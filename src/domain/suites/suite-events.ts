@@ -18,7 +18,6 @@ export type Folder = z.infer<typeof Folder>;
 
 /** The names of the values and sign-ins that a test leaves for later ones, or wants from earlier ones. */
 const Names = z.object({ values: z.array(z.string()), signIns: z.array(z.string()) });
-export type Names = z.infer<typeof Names>;
 
 export const SuiteTest = z.object({
   case: CaseRef.extend({ title: z.string() }),

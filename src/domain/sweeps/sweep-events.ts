@@ -52,9 +52,3 @@ export function sweepStream(workspace: string, id: string): StreamRef {
 export function sweepIdOf({ stream }: StreamRef): string | null {
   return stream.startsWith(STREAM_PREFIX) ? stream.slice(STREAM_PREFIX.length) : null;
 }
-
-export function describePlacement(models: Placement): string {
-  return Object.entries(models)
-    .map(([slot, model]) => `${slot}: ${model}`)
-    .join(', ');
-}
