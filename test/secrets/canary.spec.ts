@@ -46,10 +46,12 @@ async function run(steps, input = {}, content = {}) {
 }
 
 beforeAll(async () => {
-  [deployment, app] = await Promise.all([
-    newDeployment({ TESTIMONY_WAIT_MS: '1000', TESTIMONY_VIEWPORT: '900x400' }),
-    startApplication(),
-  ]);
+  app = await startApplication();
+  deployment = await newDeployment({
+    TESTIMONY_WAIT_MS: '1000',
+    TESTIMONY_VIEWPORT: '900x400',
+    TESTIMONY_ALLOWED_HOSTS: new URL(app.url).host,
+  });
   server = await deployment.serve();
   admin = server.admin;
   expect(await cli(['secret', 'set', 'PassWord'], `${CANARY}\r\n`)).toMatchObject({ code: 0, stderr: '' });
@@ -173,6 +175,18 @@ describe("a secret's value", () => {
       await mutate('changeLink', 'ChangeLinkInput', { runId, reference: CANARY }),
     ])
       expect(refused.message).toMatch(/The change holds the value/);
+  });
+
+  it("in a webhook's name becomes its placeholder", async () => {
+    const input = { url: app.url, name: CANARY };
+    const { webhook } = await mutate(
+      'webhookCreate',
+      'WebhookCreateInput',
+      input,
+      '... on WebhookSecret { webhook { id name } }',
+    );
+    await admin.ask(`mutation { webhookRemove(id: "${webhook.id}") { __typename } }`);
+    expect(webhook.name).toBe('{{secret:password}}');
   });
 
   it('in an uploaded file is refused', async () => {
