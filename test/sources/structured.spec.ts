@@ -41,6 +41,16 @@ Feature: Claims
     expect(background).toEqual([{ action: 'I open /claims', expected: null, data: null, place: 'line 4' }]);
   });
 
+  it('checks an outcome that only begins like an action', async () => {
+    const checks = ['login fails', 'access to /admin is denied', 'search results appear'];
+    const actions = ['I click "It is done"', 'click the row that is red'];
+    const steps = [...checks, ...actions].map((step) => `Then ${step}`).join('\n');
+    expect((await outline('a.feature', `Feature: A\nScenario: B\n${steps}`))[0][2]).toEqual([
+      ...checks.map((step) => [step, step]),
+      ...actions.map((step) => [step]),
+    ]);
+  });
+
   it.each(['# language: de\n', ''])('is read in another language, after %j', async (header) => {
     const text = `${header}Funktionalität: Anträge\n  Szenario: Öffnen\n    Wenn ich lade`;
     expect(await outline('a.feature', text)).toEqual([[null, 'Öffnen', [['ich lade']]]]);
