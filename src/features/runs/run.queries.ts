@@ -142,7 +142,7 @@ class ReadLogHandler extends UsesPlatform {
 
   private async find(run: RunSummary, args: LogArgs, start: number, most: number): Promise<Recorded<RunEvent>[]> {
     const found: Recorded<RunEvent>[] = [];
-    const range = { after: start, limit: run.seq - start, size: isFiltered(args) ? undefined : most };
+    const range = { after: start, limit: Math.min(run.seq - start, isFiltered(args) ? Infinity : most) };
     let reached = start;
     for await (const events of this.platform.log.batches<RunEvent>(runStream(run.workspace, run.id), range)) {
       reached += events.length;

@@ -1,6 +1,10 @@
 import { hkdfSync, timingSafeEqual } from 'node:crypto';
 import { hashAuthenticator } from './hash-authenticator.js';
 
+const MAC_DIGITS = 64;
+// Every event that is read is compared in these.
+const [expected, given] = [Buffer.alloc(MAC_DIGITS), Buffer.alloc(MAC_DIGITS)];
+
 /** The deployment's secrets. No secret is used as it is: each use has its own key, derived by HKDF. */
 export class Keyring {
   /** The id of the key that authenticates new events. The others still vouch for old ones. */
@@ -28,9 +32,9 @@ export class Keyring {
 
   vouchesFor(hash: string, keyId: string, mac: string): boolean {
     const macOf = this.#authenticators.get(keyId);
-    if (!macOf) return false;
-    const [expected, given] = [Buffer.from(macOf(hash)), Buffer.from(mac)];
-    return expected.length === given.length && timingSafeEqual(expected, given);
+    if (!macOf || mac.length !== MAC_DIGITS || given.write(mac) !== MAC_DIGITS) return false;
+    expected.write(macOf(hash), 'latin1');
+    return timingSafeEqual(expected, given);
   }
 
   /** A 32-byte key for another use. It changes when the current key does, unless one that the keyring has is named. */

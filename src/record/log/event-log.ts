@@ -7,6 +7,7 @@ import {
   RevisionConflict,
   START,
   type Append,
+  type EventRow,
   type EventStore,
   type Position,
   type Wake,
@@ -24,11 +25,8 @@ export interface StreamRange {
   readonly limit?: number;
 }
 
-export interface BatchRange extends StreamRange {
-  readonly size?: number;
-}
-
-const ROWS_PER_READ = 2_000;
+/** Few enough that checking them holds nothing else up, and that their rows are gone by the next collection. */
+const ROWS_PER_READ = 500;
 /** Room for all of an event but its payload. */
 const ENVELOPE_BYTES = 1_024;
 
@@ -80,19 +78,35 @@ export class EventLog {
   }
 
   async read<Event extends DomainEvent = DomainEvent>(ref: StreamRef, range?: StreamRange): Promise<Recorded<Event>[]> {
-    return (await this.readStored(ref, range)).map((event) => decode<Event>(event));
+    const all: Recorded<Event>[] = [];
+    for await (const events of this.batchesStored(ref, range)) for (const event of events) all.push(decode(event));
+    return all;
   }
 
-  /** Throws Refusal RECORD_DAMAGED unless every event is authentic and follows the one before it. */
-  async readStored(ref: StreamRef, { after = 0, limit = Infinity }: StreamRange = {}): Promise<StoredEvent[]> {
-    if (!isStreamRef(ref)) return [];
-    const events: StoredEvent[] = [];
+  async readStored(ref: StreamRef, range?: StreamRange): Promise<StoredEvent[]> {
+    const all: StoredEvent[] = [];
+    for await (const events of this.batchesStored(ref, range)) all.push(...events);
+    return all;
+  }
+
+  /**
+   * A stream in pieces, none of them empty, so that a long one need not be held whole.
+   * Throws Refusal RECORD_DAMAGED unless every event is authentic and follows the one before it.
+   */
+  async *batchesStored(
+    ref: StreamRef,
+    { after = 0, limit = Infinity }: StreamRange = {},
+  ): AsyncGenerator<StoredEvent[]> {
+    if (!isStreamRef(ref)) return;
     // A range is read from one event earlier, to check that it joins what comes before it.
     let seq = Math.max(after - 1, 0);
     let head: StreamHead | undefined = seq === 0 ? emptyHead(ref) : undefined;
-    while (seq < after + limit) {
-      const count = Math.min(after + limit - seq, ROWS_PER_READ);
-      const rows = await patiently(() => this.store.read(ref, seq, count));
+    for (let reading = this.rowsBetween(ref, seq, after + limit); reading;) {
+      const rows = await reading;
+      // The store finds the next rows while these are checked.
+      reading = rows.length < ROWS_PER_READ ? null : this.rowsBetween(ref, seq + rows.length, after + limit);
+      reading?.catch(() => undefined);
+      const events: StoredEvent[] = [];
       for (const event of await checkRows(rows, this.keyring, this.blobs)) {
         seq += 1;
         if (typeof event === 'string') throw damaged(ref, seq, event);
@@ -101,24 +115,13 @@ export class EventLog {
         head = { workspace: ref.workspace, stream: ref.stream, seq, hash: event.hash };
         if (seq > after) events.push(event);
       }
-      if (rows.length < count) break;
-    }
-    return events;
-  }
-
-  /** A long stream in pieces, none of them empty, so that only one is held at a time. */
-  async *batchesStored(ref: StreamRef, range: BatchRange = {}): AsyncGenerator<StoredEvent[]> {
-    const { after = 0, limit = Infinity, size = ROWS_PER_READ } = range;
-    for (let seq = after; seq < after + limit; seq += size) {
-      const events = await this.readStored(ref, { after: seq, limit: Math.min(size, after + limit - seq) });
       if (events.length > 0) yield events;
-      if (events.length < size) return;
     }
   }
 
   async *batches<Event extends DomainEvent = DomainEvent>(
     ref: StreamRef,
-    range?: BatchRange,
+    range?: StreamRange,
   ): AsyncGenerator<Recorded<Event>[]> {
     for await (const events of this.batchesStored(ref, range)) yield events.map((event) => decode<Event>(event));
   }
@@ -147,6 +150,10 @@ export class EventLog {
 
   watch(wake: Wake): () => void {
     return this.store.watch(wake);
+  }
+
+  private rowsBetween(ref: StreamRef, after: number, last: number): Promise<readonly EventRow[]> | null {
+    return after < last ? patiently(() => this.store.read(ref, after, Math.min(last - after, ROWS_PER_READ))) : null;
   }
 
   private see(position: Position): Position {

@@ -9,7 +9,7 @@ import { Wakeup } from './wakeup.js';
 
 const RETRY_MS = 250;
 /** Served in one turn of the event loop. Appends go on in between, so a crowd of listeners slows no run: each gets more at once. */
-const TAILS_PER_TURN = 16;
+const TAILS_PER_TURN = 8;
 
 type Listener = (events: readonly Recorded[]) => void;
 

@@ -21,11 +21,11 @@ export const POSTGRES_IDENTITY = 'postgres';
 const QUERY_TIMEOUT_MS = 10_000;
 const READERS = 4;
 
-const COLUMNS = 'workspace, stream, seq, envelope, key_id as "keyId", mac, salt, payload';
+const COLUMNS = 'seq, envelope, key_id as "keyId", mac, salt, payload';
 const STATEMENTS = {
   append: 'select append_events($1, $2, $3) as outcome',
   read: `select ${COLUMNS} from events where stream = $1 and workspace = $2 and seq > $3::bigint order by seq limit $4`,
-  readAll: `select position, ${COLUMNS} from events where position > $1 order by position limit $2`,
+  readAll: `select position, workspace, stream, ${COLUMNS} from events where position > $1 order by position limit $2`,
   head: 'select coalesce(max(position), 0) as head from events',
 };
 
@@ -73,8 +73,18 @@ export class PostgresStore implements EventStore {
     return { position: head, after: null };
   }
 
-  read({ workspace, stream }: StreamRef, after: number, limit: number): Promise<EventRow[]> {
-    return query<EventRow>(this.readers, 'read', [stream, workspace, after, limit]);
+  async read({ workspace, stream }: StreamRef, after: number, limit: number): Promise<EventRow[]> {
+    const rows = await query<EventRow>(this.readers, 'read', [stream, workspace, after, limit]);
+    return rows.map(({ seq, envelope, keyId, mac, salt, payload }) => ({
+      workspace,
+      stream,
+      seq,
+      envelope,
+      keyId,
+      mac,
+      salt,
+      payload,
+    }));
   }
 
   async readAll(after: Position, limit: number): Promise<RowPage> {
