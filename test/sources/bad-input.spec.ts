@@ -1,7 +1,10 @@
+import { randomBytes } from 'node:crypto';
+import { deflateSync } from 'node:zlib';
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { TestCase } from '../../src/domain/cases/test-case.js';
 import { Refusal } from '../../src/domain/common/refusal.js';
+import { unpacksToMoreThan } from '../../src/sources/formats/pdf-size.js';
 import { heading, item, table, wordDocument, workbook, zip } from './office-files.js';
 import { read } from './read.js';
 
@@ -33,15 +36,29 @@ describe('input past a limit', () => {
   });
 
   it.each(['a.xlsx', 'a.docx'])('is refused in %s before it is unpacked, even if its sizes lie', async (name) => {
-    const bomb = Buffer.from(zip({ 'word/document.xml': ' '.repeat(2_000_000) }));
+    const bomb = Buffer.from(
+      zip({ [name === 'a.docx' ? 'word/document.xml' : 'xl/workbook.xml']: ' '.repeat(2_000_000) }),
+    );
     await expect(read(name, bomb, { unpackedBytes: 1_000_000 })).rejects.toMatchObject(tooLarge('unpacks to more'));
     bomb.writeUInt32LE(10, bomb.lastIndexOf('PK\x01\x02') + 24);
     await expect(read(name, bomb, { unpackedBytes: 1_000_000 })).rejects.toThrow('too many bytes');
   });
 
+  it.each([1, 2])('is found in a PDF whose stream is deflated %i times, and not held', async (times) => {
+    let stream = Buffer.concat([randomBytes(500), Buffer.alloc(1_000_000)]);
+    for (let done = 0; done < times; done++) stream = deflateSync(stream);
+    const pdf = Buffer.concat([
+      Buffer.from('%PDF-1.4\nstream\nxx\nendstream\nstream\r\n'),
+      stream,
+      Buffer.from('\nendstream'),
+    ]);
+    expect([await unpacksToMoreThan(pdf, 1_000_000), await unpacksToMoreThan(pdf, 1_000_500)]).toEqual([true, false]);
+  });
+
   it('is refused where a small file stands for a vast one', async () => {
     const far = workbook({ Tests: '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>' });
-    await expect(read('a.xlsx', far)).rejects.toMatchObject(tooLarge('more memory'));
+    await expect(read('a.xlsx', far)).rejects.toMatchObject({ code: 'NO_TEST_FOUND' });
+    await expect(read('a.csv', `Title,Steps\nA,"${'- Reload\n'.repeat(60_000)}"`)).rejects.toThrow('lines in one cell');
     const aliases = Array.from({ length: 30 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`);
     await expect(read('a.yaml', ['a0: &a0 x', ...aliases].join('\n'))).rejects.toMatchObject(tooLarge('aliases'));
   });

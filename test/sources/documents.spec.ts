@@ -163,7 +163,7 @@ describe('a document', () => {
     ['## Steps\n1. Verify: it is empty\n2. Reload', [['it is empty', 'it is empty'], ['Reload']]],
     ['1. Reload\nExpected: It loads\nActual behaviour: It did not', [['Reload', 'It loads']]],
     ['1. Grab a hat\n2. Wear it\n3. Reload', [['Grab a hat'], ['Wear it'], ['Reload']]],
-    ['```gherkin\nGiven a claim\nThen it is listed\n```', [['Given a claim'], ['Then it is listed']]],
+    ['```gherkin\nGiven a claim\nThen it is listed\n```', [['Given a claim'], ['Then it is listed', 'it is listed']]],
   ])('loses no step or check of %j', async (text, steps) => {
     expect(await outline('a.md', `# A\n${text}`)).toEqual([[null, 'A', steps]]);
   });

@@ -4,7 +4,7 @@ import type { InputLimits } from '../../domain/common/input-limits.js';
 import { type Block, type SourceWarning, unused } from './block.js';
 import type { Draft } from './draft.js';
 import { Outline } from './outline.js';
-import { tooLarge } from './refusals.js';
+import { tooManyCases, tooManySteps } from './refusals.js';
 import { reviewCases } from './review.js';
 import { changePartOf, looksLikeAction, looksLikeStep } from './vocabulary.js';
 
@@ -33,11 +33,10 @@ export class CaseBuilder {
       this.changeParts.add(changePartOf(next.text));
     const { draft } = this.outline;
     const { casesPerFile, stepsPerCase } = this.limits;
-    if (draft.steps.length > stepsPerCase)
-      throw tooLarge(this.name, `has a case of more than ${stepsPerCase} steps, at ${draft.place}`);
+    if (draft.steps.length > stepsPerCase) throw tooManySteps(this.name, this.limits, draft.place);
     if (draft === this.counted || !(draft.declared || draft.steps.length > 0)) return;
     this.counted = draft;
-    if (++this.count > casesPerFile) throw tooLarge(this.name, `has more than ${casesPerFile} cases`);
+    if (++this.count > casesPerFile) throw tooManyCases(this.name, this.limits);
   };
 
   finish(): SourceContents {
@@ -83,7 +82,7 @@ export class CaseBuilder {
     if (isCase) draft.adoptOutcomes();
     else for (const line of draft.guessed) this.outline.warnings.push(unused(line));
     const inner = draft.children.flatMap((child) => this.casesUnder(child, isCase ? groups : [...groups, draft]));
-    if (!isCase && (inner.length > 0 || !draft.statesOutcome)) return inner;
+    if (!isCase && (inner.length > 0 || !(draft.statesOutcome || draft.isUnwritten))) return inner;
     return [{ draft, testCase: draft.toCase(groups, basename(name, extname(name))) }, ...inner];
   }
 }

@@ -80,6 +80,17 @@ export class Draft {
     return steps.length > 1 && steps.steps().every(({ action }) => sentencesOf(action).length <= 2);
   }
 
+  /** It is named as a case and has begun like one, so to pass it over would hide a test that did not run. */
+  get isUnwritten(): boolean {
+    return namesCase(this.heading) && (this.labelled || this.part('preconditions').length > 0);
+  }
+
+  /** It only lists facts, as a section of the case above it does. */
+  get isAside(): boolean {
+    if (this.partLevel > 0 || this.labelled || this.hasSteps || namesCase(this.heading)) return false;
+    return this.guessed.length > 0 || namesCase(this.parent?.heading ?? '');
+  }
+
   /** Results under a heading of their own, with no steps, are this case's results. */
   adoptOutcomes(): void {
     for (const child of this.children) {
@@ -88,10 +99,13 @@ export class Draft {
     }
   }
 
-  /** Sentences that were taken for steps were an introduction, if a list or a label follows them. */
+  /** Sentences and remarks that were taken for steps were an introduction, if a list or a label follows them. */
   retractSentences(): void {
     const { guessed, steps } = this;
-    if (this.labelled || guessed.length === 0 || guessed.some(({ marker }) => marker) || steps.hasExpectation) return;
+    const isListed =
+      guessed.some(({ marker }) => marker === 'number') ||
+      guessed.some(({ marker, text }) => marker && looksLikeStep(text));
+    if (this.labelled || guessed.length === 0 || isListed || steps.hasExpectation) return;
     for (const { action } of steps.steps()) this.part('description').push(action);
     guessed.length = 0;
     steps.clear();

@@ -4,6 +4,9 @@ import { looksLikeAction } from './vocabulary.js';
 const MARKER =
   /^(?:[-*+•◦▪‣–]\s+(?:\[[ xX]\]\s+)?|[•◦▪]|-$)?(?:(?:step\s*#?(?<step>\d{1,4})\s*(?:[.:)–—-]\s*|$)|\(?(?:\d{1,3}\.)*(?<number>\d{1,4})(?:[.)](?:\s+|$|(?=\p{L}{2}))|\s?[-–:]\s+(?=\p{L})|(?:\t|\s\s)\s*(?=\p{L})|(?<=\.\d+)\s+(?=\p{Lu}))|\(?(?<letter>[a-z]|[ivx]{2,4})[.)]\s+)(?:\[[ xX]\]\s+)?)?/iu;
 
+/** More than Excel has characters in a cell. */
+const MOST_LINES = 50_000;
+
 /** Lists are read as people type them, which is looser than any markup: `1)`, `Step 2:`, `a.`, `•`, any indent. */
 export function readLine(raw: string, place: string, after: Line['after']): Line {
   const text = raw.trim();
@@ -16,7 +19,9 @@ export function readLine(raw: string, place: string, after: Line['after']): Line
 
 /** The lines of a cell or a field, where every line break was typed on purpose. */
 export function linesOf(text: string, place: string): Line[] {
-  const raws = text.split(/\r\n?|\n/);
+  const raws = text.split(/\r\n?|\n/, MOST_LINES + 1);
+  if (raws.length > MOST_LINES)
+    throw new Error(`${place || 'a cell'} has more than ${MOST_LINES} lines in one cell or value.`);
   return raws.flatMap((raw, at) => (raw.trim() ? [readLine(raw, place, raws[at - 1]?.trim() ? 'break' : 'gap')] : []));
 }
 

@@ -2,7 +2,7 @@ import { type Block, type Heading, type Line, type SourceWarning, unused } from 
 import { Draft, namesCase, OUTCOME_SENTENCE } from './draft.js';
 import { linesOf, readLine } from './lines.js';
 import { splitExpected } from './step-list.js';
-import { type Field, isList, type Label, labelOf, looksLikeAction, looksLikeStep } from './vocabulary.js';
+import { type Field, isList, isRunResult, type Label, labelOf, looksLikeAction, looksLikeStep } from './vocabulary.js';
 
 /** Below every real heading: a line that serves as a title, then one that serves as a label. */
 const TITLE_LINE = 7;
@@ -29,6 +29,8 @@ export class Outline {
   private section: Section | undefined;
   /** The list item that is the title of this draft, where an outer list holds the cases. */
   private titleItem: Line | undefined;
+  /** The list item that is the label of this draft's steps. */
+  private stepsItem: Line | undefined;
 
   read(block: Block, next: Block | undefined): void {
     if (block.kind === 'line') return this.readLine(block, next);
@@ -56,7 +58,7 @@ export class Outline {
     let parent = this.draft;
     while (parent.parent && parent.level >= level) parent = parent.parent;
     this.draft = new Draft(heading, level, place, parent);
-    this.section = this.titleItem = undefined;
+    this.section = this.titleItem = this.stepsItem = undefined;
   }
 
   /** Where cases have no headings, a second title or id begins the next one. */
@@ -84,6 +86,9 @@ export class Outline {
       return;
     }
     if (label && this.headsPart(label, level)) {
+      // An unknown section among the parts of a case does not take the later ones for its own.
+      if (level === this.draft.level && this.draft.isAside && this.draft.parent!.steps.length === 0)
+        this.draft = this.draft.parent!;
       const { draft } = this;
       // A part beside the cases, and not in the last of them, is shared by them all.
       const isBeside = draft.partLevel === 0 ? level < draft.level : level <= draft.level && level < draft.partLevel;
@@ -95,7 +100,11 @@ export class Outline {
     const { section } = this;
     const number = next?.kind === 'line' ? (next.number ?? 0) : 0;
     const subdivides = section && isList(section.field) && level > section.level && !opened;
-    const isStep = section?.field === 'steps' && level > section.level && (opened === 'expected' || opened === 'data');
+    const isNumberedAction = line.marker === 'number' && number === 0 && looksLikeAction(line.text);
+    const isStep =
+      section?.field === 'steps' &&
+      level > section.level &&
+      (opened === 'expected' || opened === 'data' || isNumberedAction);
     if (isStep && !namesCase(text)) this.addStep({ ...line, indent: -1 });
     else if (namesCase(text) || !(subdivides || (number > 1 && this.draft.steps.head)))
       this.begin(label?.field === 'title' && label.value ? label.value : text, level, place);
@@ -117,6 +126,7 @@ export class Outline {
     else if (field === 'preconditions') this.draft.retractSentences();
     this.section = { field, level, label: level === LABEL_LINE ? line : undefined };
     if (!line) return;
+    if (field === 'steps' && level === LABEL_LINE && line.marker === 'bullet') this.stepsItem = line;
     if (field === 'aside' || field === 'data') this.describe(line, looksLikeStep(value));
     else if (value && isList(field)) this.addToSection({ ...readLine(value, line.place, 'gap'), indent: line.indent });
     else if (value) this.draft.add(field, { ...line, text: value });
@@ -137,6 +147,13 @@ export class Outline {
       this.titleItem = line;
       return;
     }
+    if (
+      this.isBesideSteps(line) &&
+      /^[^:"]{1,40}: /.test(line.text) &&
+      !isList(label?.field) &&
+      label?.field !== 'data'
+    )
+      return this.open(label ?? { field: 'aside', value: line.text }, LABEL_LINE, line);
     const labelItem = this.section?.field === 'steps' ? undefined : this.section?.label;
     // A label that is an item of a list covers only what is under it, not the next item.
     if (labelItem?.marker && line.marker === labelItem.marker && line.indent <= labelItem.indent && this.section?.first)
@@ -167,6 +184,13 @@ export class Outline {
     this.addToSection(line);
   }
 
+  /** In a list of labels, such as `- Steps:` and `- Owner: Ann`, an unknown one is no step. */
+  private isBesideSteps({ marker, indent, text }: Line): boolean {
+    const { head } = this.draft.steps;
+    const isBeside = marker === 'bullet' && indent === this.stepsItem?.indent && !looksLikeAction(text);
+    return isBeside && head !== undefined && (head.marker !== 'bullet' || head.indent > indent);
+  }
+
   private isTitleItem(line: Line, next: Block | undefined): boolean {
     if (!line.marker || next?.kind !== 'line' || next.indent <= line.indent + 1 || labelOf(line.text)?.value === '')
       return false;
@@ -192,6 +216,7 @@ export class Outline {
       (!section?.first || (!section.first.marker && !label?.text.endsWith(section.first.text) && line.after !== 'gap'));
     const isEntry = isList(section?.field) && Boolean(isItem || isBareEntry);
     if (isList(field)) return !isEntry || value !== '' || /[:：]$/.test(line.text) || line.bold === true;
+    if (field === 'aside' && !isItem && (isRunResult(value) || /^actual/i.test(line.text))) return true;
     if (field === 'title' && line.marker === 'number' && this.draft.heading) return false;
     const isInStep = head && (line.indent > head.indent + 1 || (line.marker && line.indent >= head.indent));
     return !isEntry && !isInStep;

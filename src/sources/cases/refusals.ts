@@ -1,4 +1,5 @@
 import { getHeapStatistics } from 'node:v8';
+import type { InputLimits } from '../../domain/common/input-limits.js';
 import { Refusal } from '../../domain/common/refusal.js';
 
 /** What a prompt is called where a file would be named. */
@@ -26,6 +27,12 @@ export class NeedsModel extends Refusal {
 export function tooLarge(name: string, what: string): Refusal {
   return new Refusal('TOO_LARGE', `${name} ${what}. Split it into smaller files.`);
 }
+
+export const tooManyCases = (name: string, { casesPerFile }: InputLimits): Refusal =>
+  tooLarge(name, `has more than ${casesPerFile} cases`);
+
+export const tooManySteps = (name: string, { stepsPerCase }: InputLimits, place: string): Refusal =>
+  tooLarge(name, `has a case of more than ${stepsPerCase} steps, at ${place}`);
 
 export const megabytes = (bytes: number): string => `${Number((bytes / 1024 / 1024).toPrecision(4))} MB`;
 

@@ -2,7 +2,7 @@ import type { CaseStep } from '../../domain/cases/test-case.js';
 import type { Line } from './block.js';
 import { addEntry, carriesOn } from './lines.js';
 import { outsideQuotes } from './typed-text.js';
-import { isBlank, labelOf, looksLikeAction, looksLikeCheck } from './vocabulary.js';
+import { isBlank, labelOf, looksLikeAction, looksLikeCheck, looksLikeResult } from './vocabulary.js';
 
 type Part = 'action' | 'expected' | 'data';
 type OpenStep = Record<Part, string[]> & { place: string };
@@ -16,7 +16,7 @@ export function splitExpected(text: string): [action: string, expected?: string]
   const bare = outsideQuotes(text);
   const arrow = [...bare.matchAll(/ (?:=>|-{1,2}>|→) /g)].at(-1);
   const match =
-    EXPECTED_INLINE.exec(bare) ?? (arrow && looksLikeCheck(bare.slice(arrow.index + arrow[0].length)) ? arrow : null);
+    EXPECTED_INLINE.exec(bare) ?? (arrow && looksLikeResult(bare.slice(arrow.index + arrow[0].length)) ? arrow : null);
   if (!match) return [text];
   const expected = text.slice(match.index + match[0].length).trim();
   const action = text
@@ -97,11 +97,16 @@ export class StepList {
   }
 
   steps(): CaseStep[] {
+    let keyword = '';
     return this.open.flatMap((step): CaseStep[] => {
-      const [action, expected, data] = [step.action, step.expected, step.data].map((lines) => {
+      const [action, written, data] = [step.action, step.expected, step.data].map((lines) => {
         const text = lines.join('\n');
         return isBlank(text) ? null : text;
       });
+      const [, word = '', rest = ''] = /^(given|when|then|and|but):? (.+)/is.exec(action ?? '') ?? [];
+      // Gherkin's `Then`, and each `And` after it, must be checked. In other prose it only means "next".
+      if (!/^(?:and|but)$/i.test(word)) keyword = /^then$/i.test(word) && !keyword ? '' : word.toLowerCase();
+      const expected = written ?? (keyword === 'then' && !looksLikeAction(rest) ? rest : null);
       // An expectation with no action is a check that stands alone.
       const text = action ?? expected;
       return text ? [{ action: text, expected: expected ?? null, data: data ?? null, place: step.place }] : [];
@@ -155,7 +160,7 @@ export class StepList {
     if (this.labelled && line.marker !== 'letter') return addEntry(step[this.part], line);
     const introduced = step.action.length === 0 || step.action[0]?.endsWith(':');
     const isDetail = looksLikeAction(line.text) || line.marker === 'letter' || !line.marker || introduced;
-    const isCheck = !introduced && !looksLikeAction(line.text) && looksLikeCheck(line.text);
+    const isCheck = !introduced && !looksLikeAction(line.text) && looksLikeResult(line.text);
     if (isDetail && !isCheck) return this.addAction(step, line.text);
     this.part =
       !isCheck && /^[\p{L} -]{1,30}: \S/u.test(line.text) && !looksLikeCheck(step.action[0] ?? '')

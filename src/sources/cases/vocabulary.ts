@@ -1,10 +1,11 @@
 /** The names under which people and test tools keep each part of a case, in lower case with only their letters. */
 const NAMES = {
-  id: '(test|testcase|case|tc|issue|external|scenario|workitem|v)?(id|key|identifier)|(test|testcase|case|tc)(no|number|ref)',
+  id: '(test|testcase|case|tc|issue|external|scenario|workitem|testfall|v)?(id|key|identifier)|(test|testcase|case|tc)(no|number|ref)',
   title:
-    '(test|testcase|case|tc|scenario|testscenario)?(title|name|summary)|test|testcase|(test)?scenario|titel|testfall|titre|titulo|nom|nombre',
+    '(test|testcase|case|tc|scenario|testscenario)?(title|name|summary)|test|testcase|(test)?scenario|whattotest|' +
+    'titel|testfall(name)?|bezeichnung|titre|nom|casdetest|titulo|nombre|casode(prueba|teste)',
   description:
-    '(test|testcase|case|scenario)?(description|objectives?|purpose|goals?)|overview|beschreibung|ziel|objectif|descripcion|descricao|objetivo',
+    '(test|testcase|case|scenario|short|brief)?(description|objectives?|purpose|goals?)|overview|beschreibung|ziel|objectif|descripcion|descricao|objetivo',
   tags: 'tags?|labels?|keywords',
   preconditions:
     '(test)?(pre(conditions?|requisites?|requisits?|reqs?|requirements?))|preconds|setup|assumptions|initial(state|conditions?)|' +
@@ -12,14 +13,15 @@ const NAMES = {
   background: 'backgroundsteps',
   steps:
     '(test|testcase|testing|manual(test)?|execution|verification|repro(duction)?|setup|teardown|design)?steps?' +
-    '(to(reproduce|execute|perform|test|follow|be(executed|followed))|descriptions?|details?|actions?|step|separated)?|' +
-    '(test|user)?(actions?|procedure|instructions?)|howtotest|testscript(stepbystepstep|plaintext|bdd)?|' +
-    '(gherkin|unstructured)definition|(test)?schritte?|aktion(en)?|etapes?|pasos?|passos?|accion(es)?',
+    '(to(reproduce|execute|perform|test|follow|be(executed|followed|performed))(the)?(test|testcase)?|descriptions?|details?|actions?|step|separated|andexpectedresults?)?|' +
+    '(test|testcase|user)?(actions?|procedure|instructions?)|howtotest|(whatto)?do|cucumberscenario|testscript(stepbystepstep|plaintext|bdd)?|' +
+    '(gherkin|unstructured)def(inition)?|(test)?schritte?|aktion(en)?|etapes?(detest)?|pass?os?(aseguir|deprueba|deteste)?|accion(es)?',
   expected:
-    '(steps?|test|testscriptstepbystep)?(expected(results?|outcomes?|behaviou?rs?|outputs?|responses?)?|results?)|' +
+    '(steps?|test|testscriptstepbystep)?(expected((final|overall|end|system|test)?(results?|outcomes?|behaviou?rs?|outputs?|responses?|state))?|results?)|' +
+    'what(shouldhappen|to(verify|expect|check))|' +
     'expect(s|ations?)?|outcome|verify|verifications?|assert|validations?|assertions?|checks|' +
     'erwartet(es?ergebnis(se)?)?|resultats?attendus?|resultados?esperados?',
-  data: '(steps?|testscriptstepbystep)?(test|input)?data|(test)?inputs?|(steps)?additionalinfo|testdaten|donnees|datos|dados',
+  data: '(steps?|testscriptstepbystep)?(test|input)?data|(test)?inputs?|(steps)?additionalinfo|testdaten|donnees(detest)?|datos(deprueba)?|dados(deteste)?',
   postconditions: 'post(conditions?|requisites?)|(final|end)(conditions?|state)|nachbedingung(en)?|postcondicion(es)?',
   passCriteria: '(pass|passing|success|acceptance|passfail)(criteria|criterion|conditions?)',
   failCriteria: '(fail|failing|failure)(criteria|criterion|conditions?)',
@@ -27,7 +29,8 @@ const NAMES = {
   /** Known parts that a run does not use. */
   aside:
     'notes?|comments?|remarks?|priority|severity|status|author|owner|created(by|on)?|date|version|environment|module|' +
-    'component|(test|issue|workitem)?type|tester|(tested|executed)by|references?|requirements?|attachments?|actual(results?|outcome|output|behaviou?r)?|passfail|cleanup|teardown',
+    'component|(test|issue|workitem)?type|tester|(tested|executed)by|references?|(related)?requirements?|testenvironment|dependencies|traceability|screenshots?|' +
+    'attachments?|actual(results?|outcome|output|behaviou?r)?|passfail|cleanup|teardown',
 };
 export type Field = keyof typeof NAMES;
 
@@ -39,6 +42,7 @@ export function squash(name: string): string {
     .normalize('NFD')
     .toLowerCase()
     .replaceAll('#', 'no')
+    .replaceAll('&', 'and')
     .replace(/\P{L}+/gu, '');
 }
 
@@ -46,8 +50,11 @@ export function fieldNamed(name: string): Field | undefined {
   if (name.length > 60 || /["“`]/.test(name)) return undefined;
   const key = squash(name);
   if (ANY_NAME.test(key)) return PATTERNS.find(([, names]) => names.test(key))?.[0];
-  const bare = name.replace(/\(.*\)|^custom[_ ]|^(?:System|Microsoft\.VSTS\.TCM)\./i, '');
-  return bare === name ? undefined : fieldNamed(bare);
+  const bare = name.replace(/^custom field \((.*)\)$|\(.*\)|^custom[_ ]|^(?:System|Microsoft\.VSTS\.TCM)\./i, '$1');
+  if (bare !== name) return fieldNamed(bare);
+  // Two names for one part, as in `Prerequisites / Setup`.
+  const [one, other] = name.split(/ ?[/&] ?/, 3);
+  return other && fieldNamed(one!) === fieldNamed(other) ? fieldNamed(other) : undefined;
 }
 
 const CHANGE_PART =
@@ -87,8 +94,8 @@ export function labelOf(text: string): Label | undefined {
 }
 
 const ACTION = new RegExp(
-  '^(?:(?:given|when|and|then|now|first|next|finally|i|the user|user),? ){0,2}(?:' +
-    'given(?! below| above)|open|go|navigate|visit|browse|launch|start|(?:double|right)[- ]?click|click|tap|press|hit|type|enter|input|fill|' +
+  '^(?:(?:given|when|and|then|now|first|next|finally|i|the user|user)[,:]? ){0,2}(?:' +
+    'given:?(?! below| above)|open|go|navigate|visit|browse|launch|start|(?:double|right)[- ]?click|click|tap|press|hit|type|enter|input|fill|' +
     'select|choose|pick|check|uncheck|tick|untick|toggle|hover|drag|drop|scroll|swipe|reload|refresh|wait|accept|' +
     'dismiss|upload|download|attach|remember|clear|close|submit|save|search|log ?(?:in|out|on)|sign ?(?:in|out|up)|' +
     'create|add|delete|remove|edit|change|set|switch|enable|disable|repeat|return|send|leave|try|resize|move|access|insert|provide|view|expand|sort|filter|copy|paste|use' +
@@ -99,8 +106,17 @@ const CHECK =
   /^(?:verify|ensure|confirm|assert|validate|observe|expect|make sure|check (?:that|if|whether)|then|(?:the )?test (?:passes|fails))\b|\b(?:should|must|shows?|displays|appears?|(?:is|are) (?:not )?(?:displayed|shown|visible))\b/i;
 
 export const looksLikeCheck = (text: string): boolean => CHECK.test(text);
+/** For text where a result is likely, as after an arrow. Elsewhere this would take any sentence for a check. */
+export const looksLikeResult = (text: string): boolean =>
+  looksLikeCheck(text) ||
+  (!looksLikeAction(text) &&
+    /\S (?:(?:is|are|gets?) (?:not |now )?\p{L}+|opens|closes|loads|disappears|becomes|contains)\b/u.test(text));
 export const looksLikeAction = (text: string): boolean => ACTION.test(text) && !/^check (that|if|whether)/i.test(text);
 export const looksLikeStep = (text: string): boolean => looksLikeAction(text) || looksLikeCheck(text);
+
+/** How an earlier run went, which is no expectation. */
+export const isRunResult = (text: string): boolean =>
+  /^\W*(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not (?:run|executed)|untested|unexecuted)\W*$/i.test(text);
 
 /** What people write in a cell that they have nothing to put in. */
 export const isBlank = (text: string): boolean => /^(?:n\/?a|none|[-–—]*)\.?$/i.test(text.trim());

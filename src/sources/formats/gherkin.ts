@@ -1,4 +1,5 @@
 import { AstBuilder, compile, dialects, GherkinClassicTokenMatcher, Parser } from '@cucumber/gherkin';
+import { TokenType } from '@cucumber/gherkin/dist/Parser.js';
 import {
   type GherkinDocument,
   IdGenerator,
@@ -8,12 +9,19 @@ import {
   type Step,
 } from '@cucumber/messages';
 import type { CaseStep } from '../../domain/cases/test-case.js';
+import type { InputLimits } from '../../domain/common/input-limits.js';
 import { messageOf } from '../../domain/common/refusal.js';
 import { unused } from '../cases/block.js';
-import { requireMemory, tooLarge } from '../cases/refusals.js';
+import { requireMemory, tooManyCases, tooManySteps } from '../cases/refusals.js';
 import { outsideQuotes } from '../cases/typed-text.js';
 import { looksLikeAction } from '../cases/vocabulary.js';
 import { type Reader, textOf } from './source.js';
+
+const HEADINGS = new Set(
+  Object.values(dialects).flatMap((words) =>
+    [words.feature, words.rule, words.background, words.scenario, words.scenarioOutline, words.examples].flat(),
+  ),
+);
 
 /** The language whose word for "Feature" the file uses, for a file with no `# language:` line. */
 function languageOf(text: string): string {
@@ -26,24 +34,58 @@ function languageOf(text: string): string {
   );
 }
 
-function parse(text: string, newId: IdGenerator.NewId): GherkinDocument {
+/** Gherkin would take `WHEN` or `Scenario :` for description, and run the test without it. Doc strings stay as they are. */
+function withKeywordsMended(text: string): string {
+  return text.replace(
+    /^[ \t]*("""|```)[^]*?^[ \t]*\1|^([ \t]*)(?:(GIVEN|WHEN|THEN|AND|BUT)(?= )|(\p{Lu}[\p{L} ]{0,30}?) +(?=:))/gmu,
+    (all, _fence, indent: string, shouted?: string, spaced?: string) => {
+      if (shouted) return indent + shouted[0]! + shouted.slice(1).toLowerCase();
+      return spaced && HEADINGS.has(spaced) ? indent + spaced : all;
+    },
+  );
+}
+
+/** Counts scenarios and steps as they are read, so that a limit stops the library early. */
+class BoundedBuilder extends AstBuilder {
+  private scenarios = 0;
+  private steps = 0;
+
+  constructor(
+    newId: IdGenerator.NewId,
+    private readonly name: string,
+    private readonly limits: InputLimits,
+  ) {
+    super(newId);
+  }
+
+  override build(token: Parameters<AstBuilder['build']>[0]): void {
+    const { casesPerFile, stepsPerCase } = this.limits;
+    if (token.matchedType === TokenType.ScenarioLine) [this.scenarios, this.steps] = [this.scenarios + 1, 0];
+    if (this.scenarios > casesPerFile) throw tooManyCases(this.name, this.limits);
+    if (token.matchedType === TokenType.StepLine && ++this.steps > stepsPerCase)
+      throw tooManySteps(this.name, this.limits, `line ${token.location.line}`);
+    super.build(token);
+  }
+}
+
+function parse(text: string, builder: AstBuilder): GherkinDocument {
   try {
-    return new Parser(new AstBuilder(newId), new GherkinClassicTokenMatcher(languageOf(text))).parse(text);
+    return new Parser(builder, new GherkinClassicTokenMatcher(languageOf(text))).parse(text);
   } catch (error) {
     const [, line, problem = ''] = /\((\d+):\d+\): (.*)/.exec(messageOf(error)) ?? [];
     const advice = problem.replace(
       /^expected: .*, got .*/,
-      'Gherkin does not allow it there. Check its keyword, capitals included.',
+      'Gherkin does not allow it there. Check its keyword, capitals included, and that one "Feature:" line comes first.',
     );
     throw line ? new Error(`line ${line}: ${advice}`, { cause: error }) : error;
   }
 }
 
 export const read: Reader = (source, emit, limits) => {
-  const text = textOf(source, emit).normalize();
+  const text = withKeywordsMended(textOf(source, emit).normalize());
   requireMemory(source.name, text.length * 50);
   const newId = IdGenerator.incrementing();
-  const document = parse(text, newId);
+  const document = parse(text, new BoundedBuilder(newId, source.name, limits));
   const { feature } = document;
   if (!feature) return;
 
@@ -55,7 +97,7 @@ export const read: Reader = (source, emit, limits) => {
     examples.length === 0 ? 1 : examples.reduce((sum, { tableBody }) => sum + tableBody.length, 0);
   // Outlines multiply, so their size is checked before they are expanded.
   const runs = [...scenarios.values()].reduce((sum, scenario) => sum + runsOf(scenario), 0);
-  if (runs > limits.casesPerFile) throw tooLarge(source.name, `has more than ${limits.casesPerFile} cases`);
+  if (runs > limits.casesPerFile) throw tooManyCases(source.name, limits);
   const shared = children.reduce((sum, { background }) => sum + (background?.steps.length ?? 0), 0);
   requireMemory(
     source.name,

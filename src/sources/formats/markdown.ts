@@ -2,6 +2,7 @@ import type { Emit, Line } from '../cases/block.js';
 import { linesOf, readLine } from '../cases/lines.js';
 import { splitOutsideQuotes } from '../cases/typed-text.js';
 import { labelOf } from '../cases/vocabulary.js';
+import { valueText } from '../tables/rich-text.js';
 import { TableReader } from '../tables/table-reader.js';
 import { markdown, plainText } from './markdown-inline.js';
 import { type Reader, textOf } from './source.js';
@@ -20,13 +21,13 @@ export const read: Reader = async (source, emit) => {
   const [matter = '', yaml] = FRONT_MATTER.exec(text) ?? [];
   if (yaml) {
     const { loadYaml } = await import('./yaml.js');
-    const { emitFields } = await import('./data.js');
-    emitFields(loadYaml(source.name, `\n${yaml}`)[0] as Record<string, unknown>, 'line 1', emit);
+    const [{ emitFields }, { entriesOf }] = await Promise.all([import('./data.js'), import('../tables/data-steps.js')]);
+    emitFields(entriesOf(loadYaml(source.name, `\n${yaml}`)[0] as Record<string, unknown>), 'line 1', emit);
   }
   const raws = (matter.replace(/.+/g, '') + text.slice(matter.length)).split('\n');
   const lines = new LineReader(raws, emit);
 
-  for (const [{ type, tag, content, markup, info }, inner, from, to] of tokensOf(raws)) {
+  for (const [{ type, tag, content, markup, info }, inner, from, to] of tokensOf(raws, lines)) {
     const place = `line ${from + 1}`;
     // A rule typed straight under a step or an expectation does not make it a heading.
     const isHeading =
@@ -52,7 +53,10 @@ export const read: Reader = async (source, emit) => {
 };
 
 /** Parses a long file in pieces, so that its tokens never all take up memory, and a limit can stop it early. */
-function* tokensOf(raws: string[]): Generator<[token: Token, inner: string, from: number, to: number]> {
+function* tokensOf(
+  raws: string[],
+  lines: LineReader,
+): Generator<[token: Token, inner: string, from: number, to: number]> {
   for (let start = 0, size = LINES_AT_ONCE; start < raws.length;) {
     const tokens: Token[] = [];
     markdown.block.parse(raws.slice(start, start + size).join('\n'), markdown, {}, tokens);
@@ -67,12 +71,14 @@ function* tokensOf(raws: string[]): Generator<[token: Token, inner: string, from
       if (token.map && token.map[0] < end)
         yield [token, tokens[at + 1]?.content ?? '', start + token.map[0], start + token.map[1]];
     start += end;
+    lines.readUpTo(Math.min(start, raws.length));
   }
 }
 
 class LineReader {
   private next = 0;
   private width = 0;
+  private table: TableReader | undefined;
   private after: Line['after'] = 'gap';
 
   constructor(
@@ -82,23 +88,23 @@ class LineReader {
 
   skipTo(end: number, unseen: boolean): void {
     this.next = end;
+    this.table = undefined;
     if (!unseen) this.after = 'gap';
   }
 
   readUpTo(end: number): void {
-    let table: TableReader | undefined;
     for (; this.next < end; this.next++) {
       const raw = (this.raws[this.next] ?? '').replace(/^(?: {0,3}> ?)+/, '');
       const place = `line ${this.next + 1}`;
-      if (!raw.includes('|')) table = undefined;
-      else if (TABLE_RULE.test(this.raws[this.next + 1] ?? '')) table ??= new TableReader(this.emit);
-      if (table) this.readRow(table, raw, place);
+      if (!raw.includes('|')) this.table = undefined;
+      else if (TABLE_RULE.test(this.raws[this.next + 1] ?? '')) this.table ??= new TableReader(this.emit);
+      if (this.table) this.readRow(this.table, raw, place);
       else if (PICTURE.test(raw)) this.emit({ kind: 'warning', place, message: 'This picture was not used.' });
       else
         for (const piece of piecesOf(raw)) {
           const line = markdownLine(piece, place, this.after);
           if (line.text || line.marker) this.emit(line);
-          this.after = raw.trim() ? 'wrap' : 'gap';
+          this.after = raw.trim() && !/^\s*<\/?details/i.test(raw) ? 'wrap' : 'gap';
         }
     }
   }
@@ -113,7 +119,7 @@ class LineReader {
     if (table.overflows(all))
       throw new Error(`${place} has more cells than its table's header. Write a bar inside a cell as \\|.`);
     table.read(
-      all.map((cell) => plainText(piecesOf(cell.replaceAll('\\|', '|').trim()).join('\n'))),
+      all.map((cell) => plainText(piecesOf(valueText(cell.replaceAll('\\|', '|').trim())).join('\n'))),
       place,
     );
   }
@@ -125,7 +131,7 @@ function markdownLine(raw: string, place: string, after: Line['after']): Line {
   const line = readLine(raw, place, after);
   if (/^[-=_*]{3,}$/.test(line.text)) return { ...line, text: '' };
   const text = plainText(line.text);
-  const bold = /^(\*\*|__)(?:(?!\1).){1,300}\1:?$/.test(line.text);
+  const bold = /^(\*\*|__)(?:(?!\1).){1,300}\1:?$|^(?:<details[^>]*>\s*)?<summary>.+<\/summary>$/.test(line.text);
   // The marker may be inside the emphasis, as in `**Step 1:** Open the list`.
   const inner = /^[*_]/.test(line.text) && line.marker !== 'number' ? readLine(text, place, after) : undefined;
   const isStep = inner?.marker === 'number' && (!bold || /^step/i.test(text)) && !(bold && labelOf(inner.text));

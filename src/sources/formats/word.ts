@@ -1,19 +1,18 @@
-import { Parser } from 'htmlparser2';
 import type { InputLimits } from '../../domain/common/input-limits.js';
 import { type Paragraph, textOfParagraphs } from '../tables/rich-text.js';
-import { unpackXml } from './archive.js';
+import { Archive } from './archive.js';
 import { ParagraphReader } from './html.js';
 import type { Prose, ProseReader, Reader, Source } from './source.js';
 import { WordBody } from './word-body.js';
 import { WordStyles } from './word-styles.js';
 
 async function readBody(source: Source, limits: InputLimits, add: (paragraph: Paragraph) => void): Promise<void> {
-  const parts = await unpackXml(source, limits, 4);
-  const xmlOf = (name: string): string => parts.get(name)?.toString() ?? '';
-  const main = [...parts.keys()].find((name) => /^word\/document\d*\.xml$/.test(name));
+  const archive = await Archive.open(source, limits);
+  const main = [...archive.parts.keys()].find((name) => /^word\/document\d*\.xml$/.test(name));
   if (!main) throw new Error('it is not a Word document. Save it again from Word.');
-  const styles = new WordStyles(xmlOf('word/styles.xml'), xmlOf('word/numbering.xml'));
-  new Parser(new WordBody(styles, add), { xmlMode: true }).end(xmlOf(main));
+  const styles = new WordStyles(await archive.textOf('word/styles.xml'), await archive.textOf('word/numbering.xml'));
+  const body = archive.feed(main, new WordBody(styles, add));
+  while (!(await body.next()).done);
 }
 
 export const read: Reader = (source, emit, limits) => readBody(source, limits, new ParagraphReader(emit).read);

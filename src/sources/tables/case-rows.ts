@@ -1,7 +1,9 @@
 import { type Emit, excerpt, unused } from '../cases/block.js';
-import { type Field, looksLikeStep } from '../cases/vocabulary.js';
+import { type Field, isRunResult, looksLikeStep } from '../cases/vocabulary.js';
 import { emitQuotedSteps, emitStep, emitSteps } from './cell-steps.js';
 import type { Columns } from './columns.js';
+import { readSteps, stepsInJson } from './data-steps.js';
+import { fragmentText } from './rich-text.js';
 
 const CASE_FIELDS: Field[] = [
   'description',
@@ -13,17 +15,20 @@ const CASE_FIELDS: Field[] = [
   'failCriteria',
 ];
 const STEP_NUMBER = /^(?:step\s*)?#?(\d+)(?:\.\d+)*[.)]?$/i;
-const RUN_RESULT = /^(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not run|untested)$/i;
+const TOTAL = /^(?:grand |sub-?)?totals?\b[^\p{L}]*(?:(?:test )?cases|tests)?\W*$/iu;
 
 /** The rows under a header: a row for each case, a row for each step, or a row for each case followed by its steps. */
 export class CaseRows {
-  private current: { id?: string; title?: string; number: number; said: Set<string>; isWhole: boolean } | undefined;
+  private current:
+    { id?: string; title?: string; number: number; said: Set<string>; isWhole: boolean; hasSteps: boolean } | undefined;
   private readonly reported = new Set<number>();
   /** Xray exports preconditions as rows of their own, which cases name by id. */
   private readonly preconditions = new Map<string, string>();
   private readonly typeColumn: number;
   private readonly isQase: boolean;
+  private readonly isZephyrScale: boolean;
   private readonly numbersSteps: boolean;
+  private readonly series: Columns['series'];
 
   constructor(
     readonly columns: Columns,
@@ -31,10 +36,24 @@ export class CaseRows {
   ) {
     this.typeColumn = columns.named(/^(issue|workitem)type$/);
     this.numbersSteps = columns.named(/step(no|nr|num|number)$/) >= 0;
+    this.series = columns.series;
+    this.isZephyrScale = columns.named(/^testscript./) >= 0;
     this.isQase = columns.named(/^stepsactions$/) >= 0;
   }
 
-  read(cells: string[], place: string): void {
+  read(given: string[], place: string): void {
+    const cells = this.isZephyrScale ? given.map(fragmentText) : given;
+    if (this.series.length === 0) return this.readRow(cells, place);
+    // Each numbered step, with its result, is read as a row of its own. What has no number holds after the last.
+    const only = (wanted: number[]): string[] => cells.map((text, at) => (wanted.includes(at) ? text : ''));
+    const steps = this.series.map(({ step, expected, data }) => [step, ...expected, ...data]);
+    const ofSteps = [...steps.flat(), ...this.columns.of('expected')];
+    this.readRow(only([...cells.keys()].filter((at) => !ofSteps.includes(at))), place);
+    for (const wanted of [...steps, ofSteps.filter((at) => !steps.flat().includes(at))])
+      this.readRow(only(wanted), place);
+  }
+
+  private readRow(cells: string[], place: string): void {
     const { columns, emit } = this;
     const values = (field: Field): string[] => columns.values(cells, field);
     const type = cells[this.typeColumn] ?? '';
@@ -44,13 +63,18 @@ export class CaseRows {
       return;
     }
     const stepCells = values('steps');
+    if (stepCells.length === 0 && TOTAL.test(cells.find(Boolean) ?? ''))
+      return emit(unused({ text: cells.filter(Boolean).join(' '), place }));
     const [number] = [...stepCells, ...values('number')].flatMap((text) => STEP_NUMBER.exec(text)?.[1] ?? []);
     const actions = stepCells.filter((text) => !STEP_NUMBER.test(text));
     // With no column of actions, the description says what to do, or else the title does.
     const describesSteps =
       !columns.has('steps') || (actions.length === 0 && stepCells.length > 0 && columns.of('steps').length === 1);
     const action = actions[0] ?? (describesSteps ? (values('description')[0] ?? values('title')[0]) : undefined) ?? '';
-    const expected = [...new Set(values('expected'))].filter((text) => !RUN_RESULT.test(text)).join('\n');
+    const results = columns
+      .of('expected')
+      .filter((at) => cells[at] && (/expect/i.test(columns.names[at]!) || !isRunResult(cells[at])));
+    const expected = [...new Set(results.map((at) => cells[at]))].join('\n');
     let data = values('data').join('\n');
     const [title] = values('title');
 
@@ -65,7 +89,16 @@ export class CaseRows {
       // A banner, or a footer such as a row of totals, whose figures are no step's data.
       if (looksLikeStep(ids[0] ?? '') || (ids[0] && data)) emit(unused({ text: `${ids[0]} ${data}`.trim(), place }));
       if (ids[0]) data = '';
-    } else this.beginIfNew(ids[0], title, Number(number ?? 0), place);
+    } else if (
+      title &&
+      !action &&
+      cells.filter(Boolean).length === 1 &&
+      (columns.has('id') || (columns.has('number') && !this.numbersSteps))
+    ) {
+      // With no id it may head a section. It is a case if steps follow it.
+      this.current = { title, number: 0, said: new Set(), isWhole: false, hasSteps: false };
+      emit({ kind: 'group', level: 7, text: title, place });
+    } else this.beginIfNew(ids[0], title, Number(number ?? 0), place, action !== '');
 
     for (const field of CASE_FIELDS)
       for (const text of values(field)) {
@@ -76,21 +109,39 @@ export class CaseRows {
         emit({ kind: 'field', field, text: named.includes(undefined) ? text : named.join('\n'), place });
       }
     for (const text of actions.slice(1))
-      if (!text.includes(action) && looksLikeStep(text)) emit(unused({ text, place }));
+      if (!text.includes(action.split('\n', 1)[0]!) && looksLikeStep(text)) emit(unused({ text, place }));
     this.reportUnknownColumns(cells, place);
 
     const isOneStep = stepCells.length > actions.length || (number !== undefined && this.numbersSteps);
-    (this.isQase ? emitQuotedSteps : isOneStep ? emitStep : emitSteps)({ action, expected, data, place }, emit);
-    if (this.current) this.current.isWhole = !isOneStep && /^1[.)].*\s2[.)]/s.test(action);
+    const listed = stepsInJson(action);
+    if (listed) readSteps(listed, place, (block) => emit({ ...block, place }));
+    (this.isQase ? emitQuotedSteps : isOneStep ? emitStep : emitSteps)(
+      { action: listed ? '' : action, expected, data, place },
+      emit,
+    );
+    if (!this.current) return;
+    this.current.isWhole = !isOneStep && /^1[.)].*\s2[.)]/s.test(action);
+    this.current.hasSteps ||= action !== '';
   }
 
-  private beginIfNew(id: string | undefined, title: string | undefined, number: number, place: string): void {
+  private beginIfNew(
+    id: string | undefined,
+    title: string | undefined,
+    number: number,
+    place: string,
+    hasAction: boolean,
+  ): void {
     const { current, emit } = this;
     const differs = (id !== undefined && id !== current?.id) || (title !== undefined && title !== current?.title);
     // Under one title and no id, a second case shows in its steps counting from the start again.
-    const startsAgain = title !== undefined && current && (current.isWhole || (number > 0 && number <= current.number));
+    const startsAgain =
+      title !== undefined &&
+      current &&
+      (current.isWhole ||
+        (number > 0 && number <= current.number) ||
+        (!id && !hasAction && current.hasSteps && this.typeColumn >= 0));
     if (differs || startsAgain) {
-      this.current = { id, title, number, said: new Set(), isWhole: false };
+      this.current = { id, title, number, said: new Set(), isWhole: false, hasSteps: false };
       emit({ kind: 'case', text: title?.replace(/\n\s*/g, ' ') ?? '', place });
       if (id) emit({ kind: 'field', field: 'id', text: id, place });
     } else if (current) current.number = number || current.number;

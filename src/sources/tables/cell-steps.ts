@@ -2,7 +2,7 @@ import type { Emit, Line } from '../cases/block.js';
 import { linesOf } from '../cases/lines.js';
 import { splitExpected, StepList } from '../cases/step-list.js';
 import { outsideQuotes } from '../cases/typed-text.js';
-import { isBlank, looksLikeStep } from '../cases/vocabulary.js';
+import { isBlank, labelOf, looksLikeAction, looksLikeStep } from '../cases/vocabulary.js';
 import { azureSteps, holdsAzureSteps } from './azure-steps.js';
 
 export interface StepCells {
@@ -12,21 +12,38 @@ export interface StepCells {
   place: string;
 }
 
+const INLINE_NUMBER = /(?:(?: ?[,;|]| -+>| →)? |\\n)(?=(?:step ?(\d+) ?[:.)-]|(\d+)[.)](?= |\p{L}{2})) ?\S)/giu;
+
 /** Breaks `1. Open it 2. Close it` into lines, where the numbers count up. */
 function withLineBreaks(text: string): string {
-  if (!/^1[.)] /.test(text) || text.includes('\n')) return text;
+  if (!/^(?:step ?)?1 ?[:.)-]/i.test(text) || text.includes('\n')) return text;
   const bare = outsideQuotes(text);
   let next = 2;
-  return text.replace(/ (?=(\d+)[.)] \S)/g, (space, number: string, at: number) =>
-    bare[at] === ' ' && Number(number) === next && next++ ? '\n' : space,
+  return text.replace(INLINE_NUMBER, (gap, step: string | undefined, number: string | undefined, at: number) =>
+    bare[at] === gap[0] && Number(step ?? number) === next && next++ ? '\n' : gap,
   );
+}
+
+/** Exports do not indent a list under a step. It shows in counting from 1 again, after a colon. */
+function linesInCell(text: string, place: string): Line[] {
+  const lines = linesOf(withLineBreaks(text), place);
+  const lastAt = new Map(lines.map(({ number }, at) => [number, at]));
+  let [outer, inner] = [0, 0];
+  return lines.map((line, at) => {
+    const { marker, number = 0, indent } = line;
+    if (marker !== 'number' || indent > 1) return line;
+    const begins = number === 1 && outer > 0 && lines[at - 1]!.text.endsWith(':');
+    const goesOn = inner > 0 && number === inner + 1 && (number !== outer + 1 || lastAt.get(number)! > at);
+    [outer, inner] = begins || goesOn ? [outer, number] : [number, 0];
+    return inner > 0 ? { ...line, indent: 4 } : line;
+  });
 }
 
 /** The entries of a numbered list by their numbers, if the cell is one and no number comes twice. */
 function numbered(text: string): Map<number, string> | undefined {
   const entries = new Map<number, string>();
   let last = 0;
-  for (const line of linesOf(withLineBreaks(text), '')) {
+  for (const line of linesInCell(text, '')) {
     const number = line.marker === 'number' && line.indent < 2 ? (line.number ?? 0) : last;
     if (number === 0 || (number !== last && entries.has(number))) return undefined;
     entries.set(number, number === last ? `${entries.get(number)}\n${line.text}` : line.text);
@@ -36,7 +53,18 @@ function numbered(text: string): Map<number, string> | undefined {
 }
 
 function isListOfSteps(lines: Line[]): boolean {
-  if (lines[0]?.marker || lines.filter(({ marker }) => marker === 'number').length > 1) return true;
+  const [first] = lines;
+  // The list under `Fill in:` is what to fill in.
+  if (
+    first &&
+    !first.marker &&
+    first.text.endsWith(':') &&
+    looksLikeAction(first.text) &&
+    !lines.some(({ marker, text }) => marker && looksLikeAction(text))
+  )
+    return false;
+  if (lines.filter(({ text }) => labelOf(text)?.field === 'steps').length > 1) return true;
+  if (first?.marker || lines.filter(({ marker }) => marker === 'number').length > 1) return true;
   return (
     lines.length > 1 &&
     lines.filter(({ text }) => looksLikeStep(text) || /^(?:given|and|but) /i.test(text)).length * 2 > lines.length
@@ -64,10 +92,12 @@ export function emitSteps(cells: StepCells, emit: Emit): void {
     return emitRest(cells, emit);
   }
   const [script = '', examples] = cells.action.split(/^[ \t]*Examples:[ \t]*\n(?=\s*\|)/m, 2);
-  const lines = linesOf(withLineBreaks(script), place).filter(
-    ({ text }) => !/^(?:feature|scenario(?: outline)?):/i.test(text),
-  );
+  const lines = linesInCell(script, place).filter(({ text }) => !/^(?:feature|scenario(?: outline)?):/i.test(text));
   if (!isListOfSteps(lines)) return emitStep(cells, emit);
+  const [only] = lines;
+  // Its list goes on in the next row, and the data beside it is its own.
+  if (lines.length === 1 && only!.marker && cells.data && !numbered(cells.data))
+    return emitStep({ ...cells, action: only!.text }, emit);
   if (examples)
     emit({
       kind: 'warning',
@@ -114,7 +144,7 @@ function emitRest({ expected, data, place }: StepCells, emit: Emit): void {
 export function emitQuotedSteps(cells: StepCells, emit: Emit): void {
   const [actions = [], results = [], data = []] = [cells.action, cells.expected, cells.data].map((text) =>
     text
-      .split(/(?:^|(?<=")\s*\n)\d+\. (?=")/)
+      .split(/(?:^|(?<=")\s*\n)\s*(?:\d+\.)+\d* (?=")/)
       .slice(1)
       .map((entry) =>
         entry

@@ -20,14 +20,24 @@ export class Columns {
         fieldNamed(name) ?? (/^expect|[^n]expected/.test(keys[at] ?? '') && name.length < 50 ? 'expected' : undefined),
     );
     const expected = keys.filter((_, at) => fields[at] === 'expected');
+    // Where nothing else names a case, its objective does.
+    const isUnnamed =
+      !fields.includes('title') && keys.some((key, at) => fields[at] === 'steps' && !/^step$|^action$/.test(key));
+    const objective = isUnnamed
+      ? keys.findIndex((key, at) => fields[at] === 'description' && /^test|objective|purpose/.test(key))
+      : -1;
     this.fields = fields.map((field, at) => {
       const key = keys[at] ?? '';
       if (field === 'id' && key === 'id' && !fields.includes('title') && !fields.includes('description'))
         return 'number';
+      if (at === objective) return 'title';
       if (field !== 'expected') return field;
       // Beside an expected result, a plain "Result" is how the last run went.
-      if (/^(test)?(results?|outcome)$/.test(key) && expected.some((other) => other.includes('expect'))) return 'aside';
-      return !OF_A_STEP.test(key) && expected.some((other) => OF_A_STEP.test(other)) ? 'passCriteria' : field;
+      if (/^(test|step)?(results?|outcome)$/.test(key) && expected.some((other) => other.includes('expect')))
+        return 'aside';
+      return !OF_A_STEP.test(key) && expected.some((other) => OF_A_STEP.test(other) && other !== 'stepresult')
+        ? 'passCriteria'
+        : field;
     });
     const rank = (at: number): number =>
       (BEST[this.fields[at] ?? 'aside'] ?? [])
@@ -61,6 +71,19 @@ export class Columns {
 
   has(field: Field): boolean {
     return this.byField.has(field);
+  }
+
+  /** The columns of a step and its result for each number, where they are named `Step 1`, `Expected 1` and so on. */
+  get series(): { step: number; expected: number[]; data: number[] }[] {
+    const numberOf = (at: number): string | undefined => /\d+/.exec(this.names[at]!)?.[0];
+    const steps = this.of('steps')
+      .filter(numberOf)
+      .sort((a, b) => a - b);
+    const beside = (step: number, field: Field): number[] =>
+      this.of(field).filter((at) => numberOf(at) === numberOf(step));
+    return steps.length < 2
+      ? []
+      : steps.map((step) => ({ step, expected: beside(step, 'expected'), data: beside(step, 'data') }));
   }
 
   named(pattern: RegExp): number {

@@ -1,5 +1,5 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
-import { withPlainSpaces } from '../cases/typed-text.js';
+import { splitOutsideQuotes, withPlainSpaces } from '../cases/typed-text.js';
 
 type Node = ReturnType<typeof parseDocument>['children'][number];
 type Element = ReturnType<typeof DomUtils.getElementsByTagName>[number];
@@ -82,7 +82,20 @@ export const paragraphsIn = (html: string): Paragraph[] => paragraphsOf(parseDoc
 
 export const plainTextOf = (html: string): string => textOfParagraphs(paragraphsIn(html));
 
-/** Test tools export their rich text fields as HTML. Any other cell is left as it is, tags and all. */
+/** Test tools export their rich text fields as HTML. Any other value is left as it is, tags and all. */
+export function valueText(value: string): string {
+  return /^\s*<(p|div|[ou]l|span)[ >]/i.test(value) && /<\/\w+>\s*$/.test(value.slice(-40))
+    ? plainTextOf(value)
+    : value;
+}
+
+/** A cell's line breaks may be written as they are in a Markdown table. */
 export function cellText(cell: string): string {
-  return /^\s*<(p|div|[ou]l|span)[ >]/i.test(cell) && /<\/\w+>\s*$/.test(cell.slice(-40)) ? plainTextOf(cell) : cell;
+  return cell.includes('<') ? splitOutsideQuotes(valueText(cell), /<br\s*\/?>\n?/gi).join('\n') : cell;
+}
+
+/** For a tool that writes HTML with no paragraph around it. */
+export function fragmentText(cell: string): string {
+  const isHtml = /<br\s*\/?>|<\/(?:strong|em|[biua]|span|li|table)>|&(?:quot|amp|nbsp|lt|gt|#\d+);/.test(cell);
+  return isHtml ? plainTextOf(cell.replaceAll('\n', '<br>')) : cell;
 }

@@ -1,7 +1,7 @@
-import type { Emit } from '../cases/block.js';
+import { type Emit, unused } from '../cases/block.js';
 import { linesOf, readLine } from '../cases/lines.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
-import { type Field, fieldNamed, isList, labelOf, squash } from '../cases/vocabulary.js';
+import { type Field, fieldNamed, isList, labelOf, looksLikeAction, squash } from '../cases/vocabulary.js';
 import { CaseRows } from './case-rows.js';
 import { emitSteps } from './cell-steps.js';
 import { Columns } from './columns.js';
@@ -22,7 +22,14 @@ export class TableReader {
   /** The label over each column, or beside the last value, for values that stand in later rows. */
   private labels: (Field | undefined)[] = [];
 
+  /** Whether the last row was a header. */
+  private isUnderHeader = false;
+
   constructor(private readonly emit: Emit) {}
+
+  get columns(): Columns | undefined {
+    return this.rows?.columns;
+  }
 
   /** Whether a row has text beyond the last column, as it does when a separator in its text is not quoted. */
   overflows(cells: string[]): boolean {
@@ -34,6 +41,18 @@ export class TableReader {
     const filled = cells.filter(Boolean);
     const [first] = filled;
     if (first === undefined) return;
+    const above = this.isUnderHeader ? this.rows!.columns.names : [];
+    this.isUnderHeader = false;
+    // A header may take two rows, where "Steps" spans "Action" and "Expected result".
+    const parts = cells.map((text, at) => above.length > 0 && !above[at] && fieldNamed(text));
+    if (parts.some((field) => field === 'steps' || field === 'expected') && filled.filter(fieldNamed).length > 1) {
+      const names = Array.from(
+        { length: Math.max(above.length, cells.length) },
+        (_, at) => cells[at] || above[at] || '',
+      );
+      this.rows = new CaseRows(new Columns(names), this.emit);
+      return;
+    }
     if (this.rows) {
       const { columns } = this.rows;
       const at = cells.indexOf(first);
@@ -56,6 +75,7 @@ export class TableReader {
     }
     const columns = Columns.inRow(cells);
     this.rows = columns && new CaseRows(columns, this.emit);
+    this.isUnderHeader = columns !== undefined;
     if (columns) this.labels = [];
     else this.readForm(cells, place);
   }
@@ -81,11 +101,21 @@ export class TableReader {
       this.labels = [];
       if (filled.length === 1 || filled.some((text) => labelOf(text)?.value))
         for (const text of filled) linesOf(text, place).forEach(this.emit);
-      else this.emit({ ...readLine('', place, 'break'), text: cells.join(' | '), literal: true });
+      else {
+        const text = cells.join(' | ');
+        this.emit({ ...readLine('', place, 'break'), text, literal: true });
+        if (/^\d+\.?$/.test(filled[0]!) && looksLikeAction(filled[1]!)) this.emit(unused({ text, place }));
+      }
     }
   }
 
   private readPairs(cells: string[], fields: (Field | undefined)[], place: string): void {
+    if (
+      fields.filter(Boolean).length === 1 &&
+      fields.includes('steps') &&
+      cells.filter((text) => /^1[.)] /.test(text)).length > 1
+    )
+      throw new Error(`${place} has the steps of several cases side by side. Give each case a row, not a column.`);
     let field: Field | undefined;
     let label = '';
     cells.forEach((text, at) => {

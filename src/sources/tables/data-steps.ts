@@ -1,0 +1,93 @@
+import type { Emit } from '../cases/block.js';
+import { readLine } from '../cases/lines.js';
+import { withPlainSpaces } from '../cases/typed-text.js';
+import { type Field, fieldNamed, isRunResult } from '../cases/vocabulary.js';
+import { emitStep } from './cell-steps.js';
+import { fragmentText, valueText } from './rich-text.js';
+
+export type Entry = [name: string, value: unknown, field: Field | undefined];
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+/** Keys under which test tools wrap the fields of a case or a step. */
+const WRAPPER = /^(fields|inline|step|test_?script|definition|jira)$/i;
+
+export function entriesOf(object: Record<string, unknown>): Entry[] {
+  return Object.entries(object).flatMap(([name, value]): Entry[] => {
+    if (!isObject(value) || !WRAPPER.test(name) || 'raw' in value) return [[name, value, fieldNamed(name)]];
+    return /script/i.test(name) && typeof value.text === 'string'
+      ? [[name, fragmentText(value.text), 'steps']]
+      : entriesOf(value);
+  });
+}
+
+export function textIn(value: unknown): string {
+  if (Array.isArray(value)) return value.map(textIn).filter(Boolean).join('\n');
+  // Xray gives a text both as it was typed and as it is shown, and a precondition among its particulars.
+  const wrapped =
+    isObject(value) &&
+    ('raw' in value ? value.rendered || value.raw : (value.condition ?? value.definition ?? value.results));
+  if (wrapped || wrapped === '') return textIn(wrapped);
+  if (isObject(value))
+    return Object.entries(value)
+      .flatMap(([name, inner]) => (textIn(inner) ? `${name}: ${textIn(inner)}` : []))
+      .join('\n');
+  return ['string', 'number', 'boolean'].includes(typeof value)
+    ? withPlainSpaces(valueText(String(value)).replace(/\r\n?/g, '\n')).trim()
+    : '';
+}
+
+/** Zephyr lists steps in any order, each with its index. */
+function inOrder(steps: unknown[]): [number, unknown][] {
+  const indexOf = (step: unknown): number => (isObject(step) ? Number(step.index ?? NaN) : NaN);
+  const isIndexed = steps.every((step) => indexOf(step) >= 0) && new Set(steps.map(indexOf)).size === steps.length;
+  return isIndexed ? [...steps.entries()].sort(([, a], [, b]) => indexOf(a) - indexOf(b)) : [...steps.entries()];
+}
+
+export function readSteps(step: unknown, place: string, emit: Emit): void {
+  if (Array.isArray(step)) return inOrder(step).forEach(([at, inner]) => readSteps(inner, `${place}[${at}]`, emit));
+  if (!isObject(step))
+    return emitStep({ action: readLine(textIn(step), place, 'gap').text, expected: '', data: '', place }, emit);
+  const entries = entriesOf(step).filter(([, value]) => textIn(value));
+  const of = (...fields: (Field | undefined)[]): Entry[] => entries.filter(([, , field]) => fields.includes(field));
+  const texts = (some: Entry[]): string => textIn(some.map(([, value]) => value));
+  const [action] = [
+    ...of('steps'),
+    ...entries.filter(([name]) => /^(content|text|do)$/i.test(name)),
+    ...of('description'),
+    ...of('title'),
+  ].filter(([, value]) => !/^\d+$/.test(textIn(value)));
+  // Any other key, such as `value` or `url`, is something that the step needs. In YAML it may be the step itself, with a colon in it.
+  const others = textIn(
+    Object.fromEntries(of(undefined).filter(([name]) => name !== action?.[0] && !/hash|_?id$/i.test(name))),
+  );
+  const nested = of('steps').filter(([, value]) => Array.isArray(value));
+  const own = action && !nested.includes(action) ? textIn(action[1]) : undefined;
+  const cells = {
+    action: own ?? others,
+    expected: texts(
+      of('expected', 'passCriteria').filter(([name, value]) => /expect/i.test(name) || !isRunResult(textIn(value))),
+    ),
+    data: textIn([texts(of('data')), own ? others : '']),
+    place,
+  };
+  if (!own && nested.length === 0 && entries.some(([name]) => /shared|call(?:ed)?_?test/i.test(name)))
+    return emit({
+      kind: 'warning',
+      place,
+      message: 'These shared steps are only named here, and were not read. Copy them in.',
+    });
+  if (own) emitStep(cells, emit);
+  for (const [name, value] of nested) readSteps(value, `${place}.${name}`, emit);
+  if (!own) emitStep(cells, emit);
+}
+
+/** Jira exports the steps of an Xray test as JSON in one cell. */
+export function stepsInJson(cell: string): unknown[] | undefined {
+  if (!/^\[\s*(?:\{\s*"|\]$)/.test(cell)) return undefined;
+  try {
+    return JSON.parse(cell) as unknown[];
+  } catch {
+    return undefined;
+  }
+}
