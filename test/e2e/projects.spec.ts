@@ -22,7 +22,7 @@ beforeAll(async () => {
     'tests/rules.md': '- Outer rule',
     'tests/a/Setup.md': steps('Setup', 'Click "inner setup"'),
     'tests/a/teardown.md': steps('Teardown', 'Click "inner teardown"'),
-    'tests/a/rules.md': '- Inner rule',
+    'tests/a/rules.md': Buffer.from('\uFEFF- Inner rule\r\n', 'utf16le'),
     'tests/a/fails.md': steps(
       'It fails < 5 & more',
       'Click "test"',

@@ -1,5 +1,4 @@
 import { createReadStream } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { draftsOf } from '../../domain/cases/library.js';
 import type { TestCase } from '../../domain/cases/test-case.js';
@@ -9,6 +8,7 @@ import { readWording } from '../../engines/direct/read-wording.js';
 import type { Config } from '../../features/platform/config.js';
 import { tell } from '../shell/output.js';
 import { folderFilesOf, type FolderRole, folderRoleOf, projectPath } from '../shell/project-folders.js';
+import { readText } from '../shell/read-text.js';
 import { fileBeside, leaveOut, readTestFiles, readTestSource, type TestFile } from '../shell/test-files.js';
 import type { Api } from './api.js';
 import type { SourceParser } from './source-parser.js';
@@ -136,9 +136,7 @@ export async function localTestsOf(
     const teardowns = being('teardown')
       .reverse()
       .flatMap((path) => folderCases.get(path)!);
-    const rules = (await Promise.all(being('rules').map((path) => readFile(path, 'utf8'))))
-      .map((text) => text.trim())
-      .join('\n\n');
+    const rules = (await Promise.all(being('rules').map(readText))).map((text) => text.trim()).join('\n\n');
     tests.push(
       ...(await casesIn(file, filter, config, parser)).map((local) => ({
         ...local,
