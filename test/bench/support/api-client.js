@@ -10,6 +10,8 @@ export function clientOf(url, token, defer) {
   const pool = new Pool(origin, { keepAliveTimeout: 1_000, keepAliveMaxTimeout: 1_000 });
   defer(() => pool.destroy());
   return {
+    origin,
+    token,
     async ask(query, variables) {
       const headers = { 'content-type': 'application/json', authorization };
       const { body } = await pool.request({
