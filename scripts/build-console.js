@@ -22,7 +22,7 @@ const types = await codegen({
   ),
   plugins: [{ operations: {} }, { documents: {} }],
   pluginMap: { operations, documents },
-  config: { documentMode: 'string', scalars: { DateTime: 'string', JSON: 'unknown', ID: 'string' } },
+  config: { documentMode: 'string', enumType: 'const', scalars: { DateTime: 'string', JSON: 'unknown', ID: 'string' } },
 });
 await writeFile(GENERATED, types);
 

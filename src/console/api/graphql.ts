@@ -28,10 +28,15 @@ export async function mutate<Result extends object, Variables>(
   return result as Accepted<Result>;
 }
 
+/** The server may know itself by another address than the one that the browser uses. */
+export function onThisServer(link: string): string {
+  const { pathname, search } = new URL(link);
+  return pathname + search;
+}
+
 /** Links are signed and short-lived, so ask for one just before this. The server sends each as an attachment. */
 export function download(link: string): void {
-  const { pathname, search } = new URL(link);
-  Object.assign(document.createElement('a'), { href: pathname + search, download: '' }).click();
+  Object.assign(document.createElement('a'), { href: onThisServer(link), download: '' }).click();
 }
 
 /** One for each thing that a person means to create, so that sending it twice makes one. */

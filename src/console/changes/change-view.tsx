@@ -10,7 +10,7 @@ import {
 } from '../api/generated.js';
 import { useApi, useMay, usePages } from '../api/hooks.js';
 import { EvidenceDialog } from '../runs/evidence-dialog.js';
-import { runLink } from '../runs/links.js';
+import { linkTo, runLink } from '../runs/links.js';
 import { RUN_COLUMNS } from '../runs/run-table.js';
 import { useParams } from '../ui/address.js';
 import { count, plural } from '../ui/format.js';
@@ -35,7 +35,17 @@ const NEXT: Record<CaseStanding, string> = {
   BUILD_UNKNOWN: 'Name the build, or run it again with one',
 };
 
-function Gate({ change: { gate } }: ChangeQuery): ReactNode {
+function Gate({ change: { reference, gate } }: ChangeQuery): ReactNode {
+  const [mayStart, maySign] = [useMay('START_RUNS'), useMay('SIGN_OFF_RUNS')];
+  function nextFor({ id, standing, run }: (typeof gate.cases)[number]): ReactNode {
+    const again = linkTo('/test', { case: id, change: reference, build: gate.build, environment: gate.environment });
+    if (mayStart && (standing === 'NOT_RUN' || standing === 'FAILED')) return <To href={again}>{NEXT[standing]}</To>;
+    return maySign && run && standing === 'NOT_SIGNED_OFF' ? (
+      <To href={runLink(run.id)}>{NEXT[standing]}</To>
+    ) : (
+      NEXT[standing]
+    );
+  }
   const [tone, headline] = GATES[gate.state];
   const satisfied = gate.cases.filter(({ standing }) => standing === 'SATISFIED').length;
   const told = new Set(gate.cases.map(({ message }) => message));
@@ -67,7 +77,7 @@ function Gate({ change: { gate } }: ChangeQuery): ReactNode {
           columns={[
             { head: 'Case', cell: ({ title, run }) => <Named name={title} href={run ? runLink(run.id) : undefined} /> },
             { head: 'Standing', cell: ({ standing }) => <Status of={standing} /> },
-            { head: 'Still to do', cell: ({ standing, message }) => <span title={message}>{NEXT[standing]}</span> },
+            { head: 'Still to do', cell: (one) => <span title={one.message}>{nextFor(one)}</span> },
           ]}
         />
       </Card>

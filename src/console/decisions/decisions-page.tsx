@@ -78,10 +78,10 @@ function What({ text, run, seq, before, after }: DecisionsQuery['decisionHistory
       )}
       {!run && (before !== null || after !== null) && (
         <details className="small">
-          <summary className="muted">Before and after</summary>
-          <SimpleGrid cols={2} spacing="xs" mt={4}>
-            <Json value={before} />
-            <Json value={after} />
+          <summary className="muted">{before === null ? 'Details' : 'Before and after'}</summary>
+          <SimpleGrid cols={before === null ? 1 : 2} spacing="xs" mt={4}>
+            {before !== null && <Json value={before} />}
+            {after === null ? <span className="muted">Nothing is left.</span> : <Json value={after} />}
           </SimpleGrid>
         </details>
       )}
@@ -128,8 +128,18 @@ export function DecisionsPage(): ReactNode {
           columns={[
             { head: 'Kind', cell: ({ kind }) => <Pill tone={TONES[kind]}>{words(kind)}</Pill> },
             { head: 'Decision', grow: true, cell: (decision) => <What {...decision} /> },
-            { head: 'By', cell: ({ actorName }) => <span className="figure">{actorName ?? 'Testimony'}</span> },
-            { head: 'When', cell: ({ time }) => <Time at={time} />, end: true },
+            {
+              head: 'Who and when',
+              end: true,
+              cell: ({ actorName, time }) => (
+                <>
+                  {actorName ?? 'Testimony'}
+                  <div className="muted small">
+                    <Time at={time} />
+                  </div>
+                </>
+              ),
+            },
           ]}
         />
       </div>

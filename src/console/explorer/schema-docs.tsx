@@ -24,7 +24,9 @@ const MOST_FOUND = 60;
 function membersOf(type: GraphQLNamedType): readonly Member[] {
   if (isEnumType(type)) return type.getValues();
   if (isUnionType(type)) return type.getTypes().map((member) => ({ name: 'on', type: member }));
-  return 'getFields' in type ? Object.values<Member>(type.getFields()) : [];
+  return 'getFields' in type
+    ? Object.values<Member>(type.getFields()).sort((one, other) => one.name.localeCompare(other.name))
+    : [];
 }
 
 function rootsOf(schema: GraphQLSchema): Member[] {

@@ -69,7 +69,7 @@ function Figures({ aiEfficacy }: EfficacyQuery): ReactNode {
   const reviewed = total.reviewRate.numerator;
   return (
     <>
-      <SimpleGrid cols={{ base: 2, sm: 4 }}>
+      <SimpleGrid cols={{ base: 2, sm: 4 }} spacing={{ base: 'xs', md: 'md' }}>
         <RateStat label="Review rate" rate={total.reviewRate} of="AI verdicts" />
         <RateStat label="Override rate" rate={total.overrideRate} of="reviewed runs" />
         <RateStat label="False passes" rate={total.falsePassRate} of="reviewed passes" />
@@ -115,8 +115,9 @@ function Figures({ aiEfficacy }: EfficacyQuery): ReactNode {
             ]}
           />
         </Card>
-        <Card title="Why people overrode">
+        <Card title="Why people overrode" about="The reason that each reviewer chose.">
           <Bars
+            ranked
             colour="warn"
             none="No verdict was overridden."
             rows={total.overrideReasons.map(({ reason, runs }) => [words(reason), runs])}
@@ -137,7 +138,7 @@ function Figures({ aiEfficacy }: EfficacyQuery): ReactNode {
             ]}
           />
         </Card>
-        <Card title="How long reviews took">
+        <Card title="How long reviews took" about="From a run's end to its first sign-off.">
           <Bars
             colour="accent"
             none="No run has been reviewed."
@@ -181,19 +182,22 @@ export function EfficacyPage(): ReactNode {
           return (
             <>
               {counted.count === 0 ? none : <Figures aiEfficacy={aiEfficacy} />}
-              <Card title="Runs that are not counted" about="Their outcome is no model's verdict.">
-                <Bars
-                  colour="neutral"
-                  none="None in this period."
-                  rows={[
-                    ['No model took part', apart.direct],
-                    ['Repeated from a recording', apart.recorded],
-                    ['Reported by another agent', apart.reported],
-                    ['Stopped by a person', apart.stopped],
-                    ['Ended by a platform error', apart.platformError],
-                  ]}
-                />
-              </Card>
+              {Object.values(apart).some((runs) => runs.count > 0) && (
+                <Card title="Runs that are not counted" about="Their outcome is no model's verdict.">
+                  <Bars
+                    colour="neutral"
+                    none=""
+                    ranked
+                    rows={[
+                      ['No model took part', apart.direct],
+                      ['Repeated from a recording', apart.recorded],
+                      ['Reported by another agent', apart.reported],
+                      ['Stopped by a person', apart.stopped],
+                      ['Ended by a platform error', apart.platformError],
+                    ]}
+                  />
+                </Card>
+              )}
             </>
           );
         }}

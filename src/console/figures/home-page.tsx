@@ -1,15 +1,15 @@
 import { Progress, SimpleGrid } from '@mantine/core';
+import { CalendarX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { DashboardDocument, type DashboardQuery, type RunRowFragment, RunsDocument } from '../api/generated.js';
+import { DashboardDocument, type DashboardQuery, type RunFilter, RunsDocument } from '../api/generated.js';
 import { useApi } from '../api/hooks.js';
 import { FilterChips } from '../runs/filter-chips.js';
-import { figureFilterIn, linkTo, tallyLink } from '../runs/links.js';
+import { linkTo, tallyLink } from '../runs/links.js';
 import { NoRuns, TestNowButton } from '../runs/no-runs.js';
 import { RUN_COLUMNS } from '../runs/run-table.js';
-import { useParams } from '../ui/address.js';
 import { count, dollars, duration, moment, percent, plural, words } from '../ui/format.js';
 import { Card, Page, To } from '../ui/page.js';
-import { Loaded, Notice } from '../ui/states.js';
+import { Empty, Loaded, Notice } from '../ui/states.js';
 import { Table } from '../ui/table.js';
 import { BANDS, Bars, RateStat, Stat, Trend } from './parts.js';
 import { PeriodControls, usePeriod } from './period.js';
@@ -57,9 +57,37 @@ function Headlines({ dashboard: { total, backlog, parsing } }: DashboardQuery): 
   );
 }
 
-function Figures({ dashboard, latest }: DashboardQuery & { latest: RunRowFragment[] }): ReactNode {
+/** Of the runs that the figures count, so a sweep's do not crowd them out. */
+function LatestRuns({ filter }: { filter: RunFilter }): ReactNode {
+  return (
+    <Card flush title="Latest runs" actions={<To href="/runs">All results</To>}>
+      <Loaded query={useApi(RunsDocument, { filter, first: 5 }, { live: true, keep: true })}>
+        {({ runs }) => <Table label="Table of the latest runs" columns={RUN_COLUMNS} rows={runs.nodes} />}
+      </Loaded>
+    </Card>
+  );
+}
+
+function NoFigures(): ReactNode {
+  return (
+    <div className="card">
+      <Loaded query={useApi(RunsDocument, { first: 1 }, { live: true })}>
+        {({ runs }) =>
+          runs.totalCount === 0 ? (
+            <NoRuns />
+          ) : (
+            <Empty icon={CalendarX} title="No run fits this period and these filters">
+              Choose a longer period, or take a filter away.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </div>
+  );
+}
+
+function Figures({ dashboard }: DashboardQuery): ReactNode {
   const { total, series, bucket, backlog, budget, flakyCases } = dashboard;
-  const failures = total.final.failures.toSorted((one, other) => other.runs.count - one.runs.count);
   return (
     <>
       {budget.used !== null && budget.used >= 0.8 && (
@@ -94,20 +122,19 @@ function Figures({ dashboard, latest }: DashboardQuery & { latest: RunRowFragmen
           <Bars
             colour="bad"
             none="No run has failed in this period."
-            rows={failures.map(({ type, runs }) => [words(type), runs])}
+            ranked
+            rows={total.final.failures.map(({ type, runs }) => [words(type), runs])}
           />
         </Card>
       </div>
-      <Card flush title="Latest runs" actions={<To href="/runs">All results</To>}>
-        <Table label="Table of the latest runs" columns={RUN_COLUMNS} rows={latest} />
-      </Card>
+      <LatestRuns filter={total.runs.filter as RunFilter} />
       <div className="two-thirds">
         <Card
           title="Cost over time"
           about={`${dollars(budget.spentUsd)} this month${budget.limitUsd ? `, of a budget of ${dollars(budget.limitUsd)}` : ''}`}
           actions={
             budget.used !== null && (
-              <Progress w={140} mt={8} value={budget.used * 100} aria-label="Share of the budget that is spent" />
+              <Progress w={140} value={budget.used * 100} aria-label="Share of the budget that is spent" />
             )
           }
         >
@@ -140,14 +167,7 @@ function Figures({ dashboard, latest }: DashboardQuery & { latest: RunRowFragmen
           />
         </Card>
       </div>
-      <SimpleGrid cols={{ base: 1, sm: 2 }}>
-        <Card title="Findings" about="Runs in which what the agent said and what it did disagree.">
-          <Bars
-            colour="warn"
-            none="No run has a finding."
-            rows={total.findings.map(({ kind, runs }) => [words(kind), runs])}
-          />
-        </Card>
+      <div className="two-thirds">
         <Card title="Flaky cases" about="How often a verdict flipped although nothing had changed.">
           <Bars
             colour="neutral"
@@ -155,7 +175,15 @@ function Figures({ dashboard, latest }: DashboardQuery & { latest: RunRowFragmen
             rows={flakyCases.slice(0, 8).map(({ title, flips }) => [title, flips])}
           />
         </Card>
-      </SimpleGrid>
+        <Card title="Findings" about="Runs in which what the agent said and what it did disagree.">
+          <Bars
+            ranked
+            colour="warn"
+            none="No run has a finding."
+            rows={total.findings.map(({ kind, runs }) => [words(kind), runs])}
+          />
+        </Card>
+      </div>
     </>
   );
 }
@@ -163,14 +191,6 @@ function Figures({ dashboard, latest }: DashboardQuery & { latest: RunRowFragmen
 export function HomePage(): ReactNode {
   const period = usePeriod();
   const query = useApi(DashboardDocument, period, { live: true, keep: true });
-  const latest =
-    useApi(RunsDocument, { filter: figureFilterIn(useParams()), first: 5 }, { live: true, keep: true }).data?.runs
-      .nodes ?? [];
-  const none = (
-    <div className="card">
-      <NoRuns title={latest.length ? 'No runs in this period' : undefined} />
-    </div>
-  );
   return (
     <Page
       title="Home"
@@ -184,9 +204,7 @@ export function HomePage(): ReactNode {
     >
       <FilterChips />
       <Loaded query={query}>
-        {({ dashboard }) =>
-          dashboard.total.runs.count === 0 ? none : <Figures dashboard={dashboard} latest={latest} />
-        }
+        {({ dashboard }) => (dashboard.total.runs.count === 0 ? <NoFigures /> : <Figures dashboard={dashboard} />)}
       </Loaded>
     </Page>
   );

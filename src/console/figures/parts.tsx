@@ -38,7 +38,7 @@ export function Stat({
 }
 
 export function intervalOf({ interval }: RateFragment): string | undefined {
-  return interval ? `95% interval ${percent(interval.low)} to ${percent(interval.high)}` : undefined;
+  return interval ? `95% interval ${percent(interval.low)}–${percent(interval.high)}` : undefined;
 }
 
 /** `of` names what it is a share of. A rate comes with its counts and its interval, so that few runs look like few. */
@@ -54,15 +54,18 @@ export function RateStat({ label, rate, of }: { label: string; rate: RateFragmen
 }
 
 interface BarsProps {
-  readonly rows: readonly (readonly [label: string, runs: TallyFragment, href?: string])[];
+  readonly rows: readonly (readonly [label: string, runs: TallyFragment])[];
   readonly colour: Colour;
   /** What to say when all are zero. */
   readonly none: string;
+  /** The largest first, for rows that have no order of their own. */
+  readonly ranked?: boolean;
 }
 
 /** Each row leads to exactly the runs that it counts. */
-export function Bars({ rows, colour, none }: BarsProps): ReactNode {
+export function Bars({ rows, colour, none, ranked }: BarsProps): ReactNode {
   const shown = rows.filter(([, runs]) => runs.count > 0);
+  if (ranked) shown.sort(([, one], [, other]) => other.count - one.count);
   const most = Math.max(...shown.map(([, runs]) => runs.count));
   if (shown.length === 0)
     return (
@@ -70,9 +73,9 @@ export function Bars({ rows, colour, none }: BarsProps): ReactNode {
         {none}
       </Text>
     );
-  return shown.map(([label, runs, href = tallyLink(runs, label)]) => (
-    <Link key={href} href={href} className="bar-row">
-      <span className="written">{label}</span>
+  return shown.map(([label, runs], at) => (
+    <Link key={at} href={tallyLink(runs, label)} className="bar-row">
+      <span className="written two-lines">{label}</span>
       <div className="bar">
         <div style={{ width: `${(100 * runs.count) / most}%`, background: paint(colour) }} />
       </div>
@@ -123,9 +126,12 @@ export function Trend<Figures>({ bucket, points, series, format }: TrendProps<Fi
         strokeDasharray="0"
         gridColor="var(--line)"
         textColor="var(--muted)"
-        xAxisProps={{ minTickGap: 28 }}
-        yAxisProps={{ width: format ? 58 : 36, allowDecimals: Boolean(format) }}
-        barChartProps={{ title: `${series.map(({ name }) => name).join(', ')}, over time` }}
+        xAxisProps={{ minTickGap: 28, interval: 'equidistantPreserveEnd' }}
+        yAxisProps={{ width: format ? 58 : 36, allowDecimals: Boolean(format), niceTicks: 'snap125' }}
+        barChartProps={{
+          title: `${series.map(({ name }) => name).join(', ')}, over time`,
+          margin: { top: 8, right: 10 },
+        }}
         barProps={(bar) => ({
           cursor: 'pointer',
           onClick: ({ payload }) => {
@@ -135,7 +141,7 @@ export function Trend<Figures>({ bucket, points, series, format }: TrendProps<Fi
         })}
       />
       {series.length > 1 && (
-        <Group gap="md" justify="center" className="muted small">
+        <Group gap="md" justify="center" mt={4} className="muted small">
           {series.map(({ name, colour }) => (
             <span key={name}>
               <span aria-hidden style={{ color: paint(colour) }}>

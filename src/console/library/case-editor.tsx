@@ -1,5 +1,5 @@
 import './library.css';
-import { Button, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
+import { Button, SimpleGrid, Stack, TagsInput, Textarea, TextInput } from '@mantine/core';
 import { ArrowDown, ArrowUp, Plus, Trash2 } from 'lucide-react';
 import { type Dispatch, memo, type ReactNode, type SetStateAction, useCallback, useState } from 'react';
 import type { WrittenFragment as Step } from '../api/generated.js';
@@ -37,6 +37,7 @@ const StepRow = memo(({ step, at, isLast, noun, edit }: StepRowProps): ReactNode
       <Stack gap={4}>
         {field('action', 'Action', 'Click "Sign in"')}
         {step.data !== null && field('data', 'Test data', 'Test data')}
+        {step.place && <span className="step-place muted small">From {step.place}</span>}
       </Stack>
       {field('expected', 'Expected outcome', 'Optional')}
       <span>
@@ -120,12 +121,7 @@ export function CaseEditor({ draft, setDraft }: { draft: Draft; setDraft: SetDra
             value={draft.description ?? ''}
             onChange={({ target }) => set({ description: target.value })}
           />
-          <TextInput
-            label="Tags"
-            placeholder="With commas between"
-            value={draft.tags.join(',')}
-            onChange={({ target }) => set({ tags: target.value.split(',') })}
-          />
+          <TagsInput label="Tags" placeholder="Add a tag" value={draft.tags} onChange={(tags) => set({ tags })} />
         </SimpleGrid>
       </details>
     </Stack>

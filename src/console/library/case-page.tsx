@@ -12,7 +12,6 @@ import {
   CaseVersionsDocument,
   RunsDocument,
   type WholeCaseFragment,
-  type WrittenFragment,
 } from '../api/generated.js';
 import { mutate } from '../api/graphql.js';
 import { useApi, useMay, usePages } from '../api/hooks.js';
@@ -21,69 +20,14 @@ import { RUN_COLUMNS } from '../runs/run-table.js';
 import { setParams, useParams } from '../ui/address.js';
 import { moment } from '../ui/format.js';
 import { DeedButton, Form } from '../ui/forms.js';
-import { Card, Copyable, Page, To } from '../ui/page.js';
+import { Card, Page, To } from '../ui/page.js';
 import { Pill } from '../ui/pills.js';
 import { Loaded, Notice } from '../ui/states.js';
-import { Named, PagedTable, Table } from '../ui/table.js';
+import { Named, ShowMore, Table } from '../ui/table.js';
+import { CaseContent } from './case-content.js';
 import { CaseEditor } from './case-editor.js';
-import { type Conditions, CONDITIONS, contentOf, type Draft, isSynced } from './draft.js';
+import { contentOf, type Draft, isSynced } from './draft.js';
 import { usePasswordChoice } from './passwords.js';
-
-function StepsCard({ title, steps }: { title: string; steps: WrittenFragment[] }): ReactNode {
-  return (
-    steps.length > 0 && (
-      <Card flush title={title}>
-        <Table
-          label={`Table of ${title.toLowerCase()}`}
-          rows={steps.map((step, at) => ({ ...step, number: at + 1 }))}
-          columns={[
-            { head: '#', cell: ({ number }) => <span className="muted">{number}</span> },
-            {
-              head: 'Action',
-              cell: ({ action, data }) => (
-                <div className="written">
-                  {action}
-                  {data && <div className="muted small">Data: {data}</div>}
-                </div>
-              ),
-            },
-            { head: 'Expected outcome', cell: ({ expected }) => <div className="written">{expected}</div> },
-          ]}
-        />
-      </Card>
-    )
-  );
-}
-
-function Content({ shown }: { shown: CaseQuery['case'] }): ReactNode {
-  const list = (name: Conditions): ReactNode =>
-    shown[name].length > 0 && (
-      <Card title={CONDITIONS[name]}>
-        <ul style={{ margin: 0, paddingLeft: 18 }}>
-          {shown[name].map((text, at) => (
-            <li key={at} className="written">
-              {text}
-            </li>
-          ))}
-        </ul>
-      </Card>
-    );
-  return (
-    <>
-      {shown.description && <div className="written">{shown.description}</div>}
-      <StepsCard title="Background" steps={shown.background} />
-      {list('preconditions')}
-      <StepsCard title="Steps" steps={shown.steps} />
-      {list('postconditions')}
-      {list('passCriteria')}
-      {list('failCriteria')}
-      <details>
-        <summary className="muted">As a Markdown file</summary>
-        <Copyable text={shown.markdown} label="the file" />
-      </details>
-    </>
-  );
-}
 
 function Editing({ shown, latest, done }: { shown: WholeCaseFragment; latest: number; done: () => void }): ReactNode {
   const [draft, setDraft] = useState<Draft>(shown);
@@ -121,7 +65,7 @@ function CaseView({ case: shown, latest }: CaseQuery): ReactNode {
   const versions = usePages(CaseVersionsDocument, { id }, ({ caseVersions }) => caseVersions);
   const runs = useApi(RunsDocument, { filter: { caseId: id }, first: 10 }, { live: true });
   const about = (
-    <Group gap={6}>
+    <Group gap={6} mt={4}>
       {[`Version ${version}`, path ?? source?.name, source?.models.length && `read by ${source.models.join(', ')}`]
         .filter(Boolean)
         .join(' · ')}
@@ -162,26 +106,25 @@ function CaseView({ case: shown, latest }: CaseQuery): ReactNode {
           {isEditing ? (
             <Editing shown={shown} latest={latest.version} done={() => setEditing(false)} />
           ) : (
-            <Content shown={shown} />
+            <CaseContent shown={shown} />
           )}
         </Stack>
         <Card flush title="Versions">
-          <PagedTable
-            label="Table of versions"
-            pages={versions}
-            columns={[
-              {
-                head: 'Oldest first',
-                cell: (one) => (
-                  <Named
-                    name={`Version ${one.version}`}
-                    about={`${one.savedBy.name}, ${moment(one.savedAt)}`}
-                    href={linkTo(`/library/${id}`, { version: one.version })}
-                  />
-                ),
-              },
-            ]}
-          />
+          <Loaded query={versions}>
+            {(all) =>
+              all.map((one) => (
+                <Link
+                  key={one.version}
+                  href={linkTo(`/library/${id}`, { version: one.version })}
+                  className="choice version"
+                  aria-current={one.version === version || undefined}
+                >
+                  <Named name={`Version ${one.version}`} about={`${one.savedBy.name}, ${moment(one.savedAt)}`} />
+                </Link>
+              ))
+            }
+          </Loaded>
+          <ShowMore pages={versions} />
         </Card>
       </div>
       <Card flush title="Its latest runs" actions={<To href={linkTo('/runs', { caseId: id })}>All its runs</To>}>

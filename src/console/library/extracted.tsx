@@ -2,7 +2,7 @@ import { Group, NativeSelect, Progress, Stack } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { ParseCancelDocument, ParseDocument, type ParseQuery, ParseSaveDocument } from '../api/generated.js';
-import { mutate } from '../api/graphql.js';
+import { mutate, onThisServer } from '../api/graphql.js';
 import { useApi, useMay } from '../api/hooks.js';
 import { dollars, plural, words } from '../ui/format.js';
 import { DeedButton, DialogButton } from '../ui/forms.js';
@@ -35,6 +35,22 @@ function SaveAll({ parse: { id, cases } }: ParseQuery): ReactNode {
   );
 }
 
+/** What the model saw of a video, to hold its steps against. */
+function Frames({ parse: { frames } }: ParseQuery): ReactNode {
+  return (
+    frames.nodes.length > 0 && (
+      <div className="film small" role="group" aria-label="Frames of the video">
+        {frames.nodes.map(({ place, url }, at) => (
+          <a key={at} href={onThisServer(url)} target="_blank">
+            <img src={onThisServer(url)} alt="The frame at" loading="lazy" />
+            {place}
+          </a>
+        ))}
+      </div>
+    )
+  );
+}
+
 function Cases({ parse }: ParseQuery): ReactNode {
   const { name, models, costUsd, warnings, cases } = parse;
   const [at, setAt] = useState(0);
@@ -56,6 +72,7 @@ function Cases({ parse }: ParseQuery): ReactNode {
           <SaveAll parse={parse} />
         </Group>
       )}
+      <Frames parse={parse} />
       {warnings.length > 0 && (
         <Notice tone="warn">
           {warnings.slice(0, MOST_WARNINGS).map(({ place, message }, index) => (

@@ -131,7 +131,7 @@ export function LibraryPage(): ReactNode {
                   {tags.slice(0, 3).map((name) => (
                     <Pill key={name}>{name}</Pill>
                   ))}
-                  {tags.length > 3 && `+${tags.length - 3}`}
+                  {tags.length > 3 && <span className="muted small">+{tags.length - 3}</span>}
                 </Group>
               ),
             },

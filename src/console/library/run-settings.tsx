@@ -1,18 +1,19 @@
+import './library.css';
 import { Checkbox, Group, NativeSelect, Radio, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import {
-  type Device,
+  Device,
   EnvironmentsDocument,
   type RunStartInput,
   SettingsDocument,
   type SuiteStartInput,
 } from '../api/generated.js';
-import { useApi } from '../api/hooks.js';
+import { useApi, useMay } from '../api/hooks.js';
 import { ModelField } from '../runs/model-field.js';
 import { parametersIn } from '../runs/parameters.js';
 import { describeWorker, useWorkers } from '../runs/workers.js';
 import { useParams } from '../ui/address.js';
-import { listOf, options } from '../ui/format.js';
+import { everyOption, listOf } from '../ui/format.js';
 import type { Fields } from '../ui/forms.js';
 import { To } from '../ui/page.js';
 import { Status } from '../ui/pills.js';
@@ -54,6 +55,8 @@ const ENGINES = [
 
 export function Engines(): ReactNode {
   const [engine, setEngine] = useState<string>();
+  const [execution, setExecution] = useState('');
+  const mayConnect = useMay('MANAGE_THE_WORKSPACE');
   return (
     <Loaded query={useApi(SettingsDocument, {})}>
       {(known) => {
@@ -62,11 +65,11 @@ export function Engines(): ReactNode {
           return (
             <p className="muted" style={{ margin: 0 }}>
               No model is connected, so each step must be plainly worded, as in Click "Sign in".{' '}
-              <To href="/settings/connections">Connect a model</To>
+              {mayConnect ? <To href="/settings/connections">Connect a model</To> : 'An admin can connect one.'}
             </p>
           );
         return (
-          <Stack gap="xs">
+          <div className="engines">
             <NativeSelect
               name="engine"
               label="Who takes the steps"
@@ -76,10 +79,17 @@ export function Engines(): ReactNode {
             />
             {engine !== 'direct' &&
               RUN_LAYERS.map((layer) => (
-                <ModelField key={layer} layer={layer} known={known} placeholder="The workspace's default" />
+                <ModelField
+                  key={layer}
+                  layer={layer}
+                  known={known}
+                  {...(layer === 'execution'
+                    ? { onChange: setExecution }
+                    : { placeholder: pipeline[layer] ? undefined : execution.trim() || undefined })}
+                />
               ))}
             {engine !== 'direct' && <Checkbox name="fresh" label="Repeat nothing from earlier runs" mt={4} />}
-          </Stack>
+          </div>
         );
       }}
     </Loaded>
@@ -111,12 +121,12 @@ export function Target(): ReactNode {
         placeholder={environment?.baseUrl ?? 'https://app.example.com'}
         defaultValue={environment ? '' : (params.baseUrl ?? sessionStorage.getItem(LAST_ADDRESS) ?? '')}
       />
-      <details>
+      <details open={Boolean(params.build ?? params.change)}>
         <summary className="muted">Build, change and parameters</summary>
         <Stack gap="xs" mt="xs">
           <SimpleGrid cols={2} spacing="xs">
-            <TextInput name="build" label="Build" />
-            <TextInput name="changes" label="Change" placeholder="CHG0031337" />
+            <TextInput name="build" label="Build" defaultValue={params.build} />
+            <TextInput name="changes" label="Change" placeholder="CHG0031337" defaultValue={params.change} />
           </SimpleGrid>
           <Textarea name="parameters" label="Parameters" placeholder="name=value on each line" autosize />
           <Checkbox name="attended" label="I will answer if the agent asks" defaultChecked />
@@ -148,17 +158,20 @@ export function WorkerChoice(): ReactNode {
               defaultChecked
             />
             {workers.map((worker) => (
-              <Group key={worker.id} justify="space-between" wrap="nowrap" align="flex-start">
-                {/* One that goes offline once chosen stays in the form, so that the run is refused and not sent elsewhere. */}
-                <Radio
-                  name="worker"
-                  value={worker.name}
-                  label={worker.name}
-                  description={worker.problem ?? describeWorker(worker)}
-                  disabled={!worker.selectable && worker.name !== chosen}
-                />
-                <Status of={worker.health} />
-              </Group>
+              // One that goes offline once chosen stays in the form, so that the run is refused and not sent elsewhere.
+              <Radio
+                key={worker.id}
+                name="worker"
+                value={worker.name}
+                label={
+                  <Group justify="space-between" gap={6} component="span">
+                    <span className="written">{worker.name}</span> <Status of={worker.health} />
+                  </Group>
+                }
+                description={worker.problem ?? describeWorker(worker)}
+                disabled={!worker.selectable && worker.name !== chosen}
+                styles={{ labelWrapper: { flex: 1 } }}
+              />
             ))}
           </Stack>
         )}
@@ -166,7 +179,7 @@ export function WorkerChoice(): ReactNode {
       <NativeSelect
         name="device"
         label="Device"
-        data={[{ value: '', label: 'As the test says' }, ...options(['BROWSER', 'DESKTOP'])]}
+        data={[{ value: '', label: 'As the test says' }, ...everyOption(Device)]}
       />
     </Stack>
   );

@@ -61,7 +61,7 @@ function SourceForm({ layer, children }: { layer: 'textParser' | 'videoParser'; 
         <details>
           <summary className="muted">The model that reads it</summary>
           <Stack mt="xs" maw={360}>
-            <ModelField layer={layer} known={known} placeholder="The workspace's default" />
+            <ModelField layer={layer} known={known} />
           </Stack>
         </details>
       )}

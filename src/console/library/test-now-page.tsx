@@ -16,11 +16,7 @@ function Saved({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={useApi(CaseDocument, { id }, { fresh: true })}>
       {({ case: saved }) => (
-        <TestPlan
-          given={saved}
-          saved={saved}
-          about={`Version ${saved.version}, from the library. An edit here is saved as its next version.`}
-        />
+        <TestPlan given={saved} saved={saved} about={`Version ${saved.version}, from the library.`} />
       )}
     </Loaded>
   );
@@ -45,7 +41,7 @@ function Steps(): ReactNode {
 export function TestNowPage(): ReactNode {
   return (
     <Page title="Test now" about="From a prompt, a document, a video or a saved case">
-      <div className="with-aside">
+      <div className="with-aside test-now">
         <Stack>
           <Source />
           <Steps />

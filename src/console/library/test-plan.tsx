@@ -14,7 +14,7 @@ import { mutate } from '../api/graphql.js';
 import { useMay } from '../api/hooks.js';
 import { linkTo, runLink, suiteLink } from '../runs/links.js';
 import { type Fields, Form } from '../ui/forms.js';
-import { Card } from '../ui/page.js';
+import { Card, To } from '../ui/page.js';
 import { Notice } from '../ui/states.js';
 import { CaseEditor } from './case-editor.js';
 import { contentOf, type Draft, isSynced } from './draft.js';
@@ -53,21 +53,29 @@ export function TestPlan({ given, saved, about, children }: TestPlanProps): Reac
     });
     navigate(linkTo(suiteLink(id), { open: 'run' }));
   });
-  const saveOnly = useMay('EDIT_CASES') && !saved && (
+  const mayEdit = useMay('EDIT_CASES');
+  const isEditable = !saved || (mayEdit && !isSynced(saved));
+  const saveOnly = mayEdit && !saved && (
     <Button type="submit" name="saveOnly" variant="default">
       Only save it
     </Button>
   );
   return (
-    <Card title="2. Review the steps, and run" about={about}>
+    <Card
+      title="2. Review the steps, and run"
+      about={saved && isEditable ? `${about} An edit here is saved as its next version.` : about}
+    >
       <Form verb="Run the test" send={send} beside={saveOnly} also={SETTINGS_FORM}>
         {children}
-        {isSynced(given) ? (
-          <Notice tone="neutral">
-            <b>{given.title}</b> is a workflow's test. To change it, edit the workflow and sync again.
-          </Notice>
-        ) : (
+        {isEditable ? (
           <CaseEditor draft={draft} setDraft={setDraft} />
+        ) : (
+          <Notice tone="neutral">
+            <To href={`/library/${saved.id}`}>{given.title}</To>{' '}
+            {isSynced(given)
+              ? "is a workflow's test. To change it, edit the workflow and sync again."
+              : 'runs as it is saved. A tester or an admin can change it.'}
+          </Notice>
         )}
         {passwordQuestion}
       </Form>

@@ -1,4 +1,5 @@
 import { Button, Group, Stack, Title } from '@mantine/core';
+import { ImageOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { RunToReviewQuery } from '../api/generated.js';
@@ -8,7 +9,7 @@ import { VerdictBar } from '../runs/verdict-bar.js';
 import { words } from '../ui/format.js';
 import { To } from '../ui/page.js';
 import { StatusIcon } from '../ui/pills.js';
-import { Notice } from '../ui/states.js';
+import { Empty, Notice } from '../ui/states.js';
 
 /** Enough of a run to judge a plain case: what went wrong, or else how it ended. */
 export function Preview({ run, signed }: RunToReviewQuery & { signed: () => void }): ReactNode {
@@ -20,7 +21,7 @@ export function Preview({ run, signed }: RunToReviewQuery & { signed: () => void
   return (
     <>
       <Stack gap="sm" p="md" flex={1} mih={0} style={{ overflow: 'auto' }}>
-        <Group justify="space-between" wrap="nowrap" align="flex-start">
+        <Group justify="space-between" wrap="nowrap">
           <Title order={2} className="written">
             {run.title}
           </Title>
@@ -30,7 +31,10 @@ export function Preview({ run, signed }: RunToReviewQuery & { signed: () => void
         </Group>
         {run.findings.map(({ kind, message, seqs }, at) => (
           <Notice key={at} tone="warn">
-            <b>{words(kind)}.</b> {message} <To href={runLink(run.id, seqs[0])}>See it in the log</To>
+            <b>{words(kind)}.</b> {message}
+            <div className="small">
+              <To href={runLink(run.id, seqs[0])}>See it in the log</To>
+            </div>
           </Notice>
         ))}
         <div className="preview">
@@ -38,7 +42,9 @@ export function Preview({ run, signed }: RunToReviewQuery & { signed: () => void
             {chosen?.frame && !run.erasure ? (
               <FramePicture frame={chosen.frame} label={`The screen after ${chosen.label}`} />
             ) : (
-              <span className="muted">No frame to show here. Open the run to read its log.</span>
+              <Empty icon={ImageOff} title="No frame to show">
+                Open the run to read its log.
+              </Empty>
             )}
           </div>
           <div className="preview-steps">

@@ -1,6 +1,5 @@
 import './review.css';
 import { Button, Group, Kbd } from '@mantine/core';
-
 import { ClipboardCheck } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -9,15 +8,23 @@ import { type Pages, useApi, useMay, usePages } from '../api/hooks.js';
 import { FilterChips, MoreFilters } from '../runs/filter-chips.js';
 import { figureFilterIn, runLink } from '../runs/links.js';
 import { useParams } from '../ui/address.js';
-import { moment, plural, words } from '../ui/format.js';
-import { Page } from '../ui/page.js';
-import { Pill, StatusIcon } from '../ui/pills.js';
+import { plural, words } from '../ui/format.js';
+import { Page, Time } from '../ui/page.js';
+import { labelOf, Pill, StatusIcon } from '../ui/pills.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { ShowMore } from '../ui/table.js';
 import { useKeys } from '../ui/use-keys.js';
 import { Preview } from './preview.js';
 
 type Queued = ReviewQueueQuery['reviewQueue']['nodes'][number];
+
+/** Says why a pass may stand before a failure: the queue trusts an exact check more than a model or a report. */
+function outcomeOf({ status, finalFailureType, origin, modelCalls }: Queued): string {
+  if (finalFailureType) return words(finalFailureType);
+  if (!status) return 'No verdict';
+  if (origin === 'REPORTED') return 'Reported as passed';
+  return status === 'PASSED' && modelCalls > 0 ? 'Passed by AI' : labelOf(status);
+}
 
 function Queue({ runs, pages }: { runs: Queued[]; pages: Pages<Queued> }): ReactNode {
   // By id, so that a riskier run that arrives does not take the place of the one being read.
@@ -45,13 +52,11 @@ function Queue({ runs, pages }: { runs: Queued[]; pages: Pages<Queued> }): React
           >
             <StatusIcon of={run.status ?? 'PENDING'} />
             <span>
-              <span className="written" style={{ fontWeight: 550 }}>
+              <span className="written two-lines" style={{ fontWeight: 550 }}>
                 {run.title}
               </span>
               <span className="muted small" style={{ display: 'block' }}>
-                {[moment(run.startedAt), run.finalFailureType && words(run.finalFailureType)]
-                  .filter(Boolean)
-                  .join(' · ')}
+                {outcomeOf(run)} · <Time at={run.startedAt} />
               </span>
               {run.findings.length > 0 && <Pill tone="warn">{plural(run.findings.length, 'finding')}</Pill>}
             </span>

@@ -1,7 +1,6 @@
 import './run.css';
 import { Group, Splitter, Title } from '@mantine/core';
 import { useDebouncedValue, useMediaQuery } from '@mantine/hooks';
-
 import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
 import { useParams as usePathParams } from 'wouter';
 import { type Phase, RunAtDocument, type StepFragment } from '../api/generated.js';
@@ -107,19 +106,17 @@ function RunView({ record }: { record: RunRecord }): ReactNode {
   return (
     <div className="run">
       <header className="run-head">
-        <div>
-          <Group gap="2px 8px">
-            <Title order={1} fz={18} lineClamp={2} className="written">
-              {run.title}
-            </Title>
-            <RunStatus run={run} />
-            {run.report && <Pill tone="warn">Reported, not observed</Pill>}
-            {run.endedAt && <Verification run={run} enabled={record.isWhole} />}
-          </Group>
+        <Group gap="4px 8px">
+          <Title order={1} fz={18} lineClamp={2} className="written" title={run.title}>
+            {run.title}
+          </Title>
+          <RunStatus run={run} />
+          {run.report && <Pill tone="warn">Reported, not observed</Pill>}
+          {run.endedAt && <Verification run={run} enabled={record.isWhole} />}
           <span className="muted small">
             Started by {run.startedBy.name}, <Time at={run.startedAt} />
           </span>
-        </div>
+        </Group>
         <RunActions run={run} />
       </header>
       <StatusBar run={run} progress={past ?? run} time={entry?.time} />
@@ -139,6 +136,7 @@ function RunView({ record }: { record: RunRecord }): ReactNode {
             counters={(past ?? run).counters}
             current={entry ? entry.step : inFocus?.key}
             show={showStep}
+            findings={run.findings.length}
           >
             <WorkflowNotes workflow={run.workflow} />
             <Findings run={run} choose={choose} />

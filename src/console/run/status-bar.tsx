@@ -21,7 +21,7 @@ function Elapsed({ since }: { since: string }): ReactNode {
     const timer = setInterval(redraw, 500);
     return () => clearInterval(timer);
   }, [redraw]);
-  return duration(Date.now() - Date.parse(since));
+  return <span className="figure">{duration(Date.now() - Date.parse(since))}</span>;
 }
 
 function Models({ run: { layers, report } }: { run: RunFactsFragment }): ReactNode {

@@ -1,7 +1,7 @@
 import { Anchor, Group, Progress, Stack } from '@mantine/core';
 import { memo, type ReactNode, useEffect, useRef } from 'react';
 import type { ProgressFragment, RunFactsFragment, StepFragment } from '../api/generated.js';
-import { duration, words } from '../ui/format.js';
+import { duration, plural, words } from '../ui/format.js';
 import { StatusIcon, toneOf } from '../ui/pills.js';
 import { Notice } from '../ui/states.js';
 
@@ -136,17 +136,25 @@ interface StepsPaneProps extends Pick<ProgressFragment, 'counters'> {
   readonly steps: readonly StepFragment[];
   readonly current: string | null | undefined;
   readonly show: (key: string) => void;
+  /** How many there are. They head the list, which may have scrolled on to a step. */
+  readonly findings: number;
   readonly children: ReactNode;
 }
 
-export function StepsPane({ steps, counters, current, show, children }: StepsPaneProps): ReactNode {
+export function StepsPane({ steps, counters, current, show, findings, children }: StepsPaneProps): ReactNode {
+  const list = useRef<HTMLDivElement>(null);
   return (
     <section className="pane" aria-label="Steps">
       <header className="pane-head">
         <h2>Steps and criteria</h2>
+        {findings > 0 && (
+          <button type="button" className="pill" data-tone="warn" onClick={() => list.current?.scrollTo({ top: 0 })}>
+            {plural(findings, 'finding')}
+          </button>
+        )}
       </header>
       {steps.length > 0 && <Counters counters={counters} />}
-      <div className="pane-scroll" tabIndex={0} role="group" aria-label="List of steps">
+      <div className="pane-scroll" ref={list} tabIndex={0} role="group" aria-label="List of steps">
         {children}
         {steps.length === 0 && <p className="muted step-heading">This run has no steps of its own. Read its log.</p>}
         {steps.map((step, at) => (

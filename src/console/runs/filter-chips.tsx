@@ -1,11 +1,13 @@
-import { Button, CloseButton, Group, TextInput } from '@mantine/core';
+import { Button, CloseButton, Group, NativeSelect, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { RunOrigin } from '../api/generated.js';
 import { setParams, useParams } from '../ui/address.js';
-import { moment, words } from '../ui/format.js';
+import { everyOption, moment, words } from '../ui/format.js';
 import { DialogButton, type Fields } from '../ui/forms.js';
 import { Pill } from '../ui/pills.js';
 
 const TEXTS = ['tag', 'environment', 'build', 'change', 'model', 'worker'];
+const CODES = ['origin', 'finding', 'verdict', 'finalVerdict'];
 const CHIPS = [
   ...TEXTS,
   'figure',
@@ -17,10 +19,7 @@ const CHIPS = [
   'runId',
   'actorId',
   'promptVersion',
-  'origin',
-  'finding',
-  'verdict',
-  'finalVerdict',
+  ...CODES,
   'ended',
 ];
 const FIXED: Partial<Record<string, string>> = {
@@ -45,7 +44,10 @@ export function MoreFilters({ times = { from: 'From', to: 'Before' } }: { times?
       fields.text(name) && new Date(fields.text(name)).toISOString(),
     ]);
     setParams(
-      Object.fromEntries([...TEXTS.map((name) => [name, fields.text(name)]), ...instants]) as Record<string, string>,
+      Object.fromEntries([...[...TEXTS, 'origin'].map((name) => [name, fields.text(name)]), ...instants]) as Record<
+        string,
+        string
+      >,
     );
     return Promise.resolve();
   }
@@ -58,6 +60,12 @@ export function MoreFilters({ times = { from: 'From', to: 'Before' } }: { times?
         {TEXTS.map((name) => (
           <TextInput key={name} name={name} label={words(name)} defaultValue={params[name]} />
         ))}
+        <NativeSelect
+          name="origin"
+          label="Origin"
+          data={[{ value: '', label: 'Any' }, ...everyOption(RunOrigin)]}
+          defaultValue={params.origin}
+        />
       </div>
     </DialogButton>
   );
@@ -71,6 +79,7 @@ export function FilterChips(): ReactNode {
     const value = params[name]!;
     if (name === 'figure') return params.label ?? 'From a figure';
     if (name === 'ended') return value === 'true' ? 'Ended' : 'Under way';
+    if (CODES.includes(name)) return `${words(name)}: ${words(value)}`;
     const isTime = ['from', 'to', 'asOf'].includes(name) && !isNaN(Date.parse(value));
     return FIXED[name] ?? `${name === 'to' ? 'Before' : words(name)}: ${isTime ? moment(value) : value}`;
   }

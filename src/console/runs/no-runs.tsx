@@ -15,10 +15,10 @@ export function TestNowButton(): ReactNode {
   );
 }
 
-export function NoRuns({ title = 'No runs yet' }: { title?: string }): ReactNode {
+export function NoRuns(): ReactNode {
   const mayStart = useMay('START_RUNS');
   return (
-    <Empty icon={Play} title={title} action={mayStart && <TestNowButton />}>
+    <Empty icon={Play} title="No runs yet" action={mayStart && <TestNowButton />}>
       {mayStart ? (
         <>
           Write a test in plain words, or run a file with <Code>testimony run</Code>.

@@ -1,34 +1,16 @@
 import { NativeSelect, SegmentedControl, Textarea } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import {
-  type FailureType,
-  type OverrideReason,
+  FailureType,
+  OverrideReason,
   type ReviewableFragment,
   RunOverrideDocument,
   type Verdict,
 } from '../api/generated.js';
 import { mutate } from '../api/graphql.js';
-import { options, words } from '../ui/format.js';
+import { everyOption, words } from '../ui/format.js';
 import { type Fields, FormDialog } from '../ui/forms.js';
 import { toneOf } from '../ui/pills.js';
-
-export const FAILURE_TYPES: FailureType[] = [
-  'EXPECTED_FAILURE',
-  'AI_COULD_NOT_COMPLETE',
-  'STEP_LIMIT_REACHED',
-  'STOPPED_MANUALLY',
-  'PLATFORM_ERROR',
-  'BUDGET_EXCEEDED',
-  'OTHER',
-];
-const REASONS: OverrideReason[] = [
-  'AI_MISJUDGED',
-  'TEST_WRONG',
-  'ENVIRONMENT_PROBLEM',
-  'KNOWN_ISSUE',
-  'REQUIREMENT_CHANGED',
-  'OTHER',
-];
 
 export function ownVerdictOf({ verdict, failure, origin, modelCalls }: ReviewableFragment): string {
   const whose = origin === 'REPORTED' ? 'reported' : modelCalls > 0 ? "AI's" : "run's";
@@ -76,8 +58,20 @@ export function OverrideDialog({ run: current, close, signed }: OverrideDialogPr
           { value: 'FAIL', label: 'It should fail' },
         ]}
       />
-      {verdict === 'FAIL' && <NativeSelect name="failureType" label="Failure type" data={options(FAILURE_TYPES)} />}
-      <NativeSelect name="reason" label="Reason" data={options(REASONS)} />
+      {verdict === 'FAIL' && (
+        <NativeSelect
+          name="failureType"
+          label="Failure type"
+          data={everyOption(FailureType)}
+          defaultValue={FailureType.ExpectedFailure}
+        />
+      )}
+      <NativeSelect
+        name="reason"
+        label="Reason"
+        data={everyOption(OverrideReason)}
+        defaultValue={OverrideReason.AiMisjudged}
+      />
       <Textarea
         name="notes"
         label="Notes"

@@ -2,22 +2,29 @@ import { Button, Group, TextInput } from '@mantine/core';
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { AuditSampleDocument, type RunFilter, type RunOrder, RunsDocument, type RunStatus } from '../api/generated.js';
+import {
+  AuditSampleDocument,
+  FailureType,
+  type RunFilter,
+  RunOrder,
+  RunsDocument,
+  RunStatus,
+} from '../api/generated.js';
 import { useApi, usePages } from '../api/hooks.js';
 import { ChoiceParam, SearchParam, setParams, useParams } from '../ui/address.js';
-import { options, plural } from '../ui/format.js';
+import { everyOption, options, plural } from '../ui/format.js';
 import { DialogButton } from '../ui/forms.js';
 import { Card, Page } from '../ui/page.js';
+import { labelOf } from '../ui/pills.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { PagedTable, Table } from '../ui/table.js';
 import { FilterChips, MoreFilters } from './filter-chips.js';
 import { runFilterIn } from './links.js';
 import { NoRuns, TestNowButton } from './no-runs.js';
-import { FAILURE_TYPES } from './override-dialog.js';
 import { RUN_COLUMNS } from './run-table.js';
 
-const STATUSES: RunStatus[] = ['PASSED', 'WARN', 'FAILED', 'BROKEN', 'SKIPPED'];
-const ORDERS: RunOrder[] = ['OLDEST', 'RISKIEST', 'COSTLIEST', 'LONGEST', 'TITLE'];
+const STATUSES = Object.values(RunStatus).map((value) => ({ value, label: labelOf(value) }));
+const ORDERS = everyOption(RunOrder).filter(({ value }) => value !== RunOrder.Newest);
 const REVIEWS = [{ value: 'PENDING', label: 'To review' }, ...options(['APPROVED', 'OVERRIDDEN'])];
 
 const noneFits = (
@@ -91,15 +98,15 @@ export function ResultsPage(): ReactNode {
     >
       <Group gap="xs">
         <SearchParam label="Search by title" />
-        <ChoiceParam name="status" label="The run's own status" usual="Any status" choices={options(STATUSES)} />
+        <ChoiceParam name="status" label="The run's own status" usual="Any status" choices={STATUSES} />
         <ChoiceParam
           name="failureType"
           label="Failure type"
           usual="Any failure type"
-          choices={options(FAILURE_TYPES)}
+          choices={everyOption(FailureType)}
         />
         <ChoiceParam name="reviewState" label="Review" usual="Any review" choices={REVIEWS} />
-        <ChoiceParam name="order" label="Order" usual="Newest" choices={options(ORDERS)} />
+        <ChoiceParam name="order" label="Order" usual="Newest" choices={ORDERS} />
         <MoreFilters />
       </Group>
       <FilterChips />

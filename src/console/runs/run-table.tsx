@@ -12,9 +12,20 @@ function aboutOf({ origin, environment, build, startedBy }: RunRowFragment): str
 }
 
 export const RUN_COLUMNS: Column<RunRowFragment>[] = [
-  { head: 'Run', cell: (run) => <Named name={run.title} about={aboutOf(run)} href={runLink(run.id)} /> },
-  { head: 'Result', cell: (run) => <RunStatus run={run} /> },
-  { head: 'Failure type', cell: ({ finalFailureType }) => finalFailureType && words(finalFailureType), wide: true },
+  { head: 'Run', grow: true, cell: (run) => <Named name={run.title} about={aboutOf(run)} href={runLink(run.id)} /> },
+  {
+    head: 'Result',
+    cell: (run) => (
+      <>
+        <RunStatus run={run} />
+        {run.finalFailureType && (
+          <div className="muted small" style={{ whiteSpace: 'nowrap' }}>
+            {words(run.finalFailureType)}
+          </div>
+        )}
+      </>
+    ),
+  },
   { head: 'Review', cell: (run) => <ReviewStatus run={run} /> },
   { head: 'Duration', cell: ({ durationMs }) => duration(durationMs), end: true, wide: true },
   {

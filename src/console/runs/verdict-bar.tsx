@@ -1,6 +1,5 @@
 import './runs.css';
 import { Button, Group } from '@mantine/core';
-
 import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type ReviewableFragment, RunApproveDocument } from '../api/generated.js';
@@ -78,7 +77,9 @@ export function VerdictBar({ run, signed }: VerdictBarProps): ReactNode {
         ))}
         {reviewState === 'PENDING' && (
           <div className="muted small">
-            {failure ? `Look first at: ${failure.lookAtFirst}` : 'No result is final until a person signs it off.'}
+            {failure
+              ? `Look first at ${failure.lookAtFirst.replace(/^./, (first) => first.toLowerCase())}`
+              : 'No result is final until a person signs it off.'}
           </div>
         )}
       </div>

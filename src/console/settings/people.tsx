@@ -15,7 +15,7 @@ import {
   SettingsDocument,
 } from '../api/generated.js';
 import { mutate } from '../api/graphql.js';
-import { useApi, usePages } from '../api/hooks.js';
+import { useApi, usePages, useViewer } from '../api/hooks.js';
 import { words } from '../ui/format.js';
 import type { Fields } from '../ui/forms.js';
 import { Card } from '../ui/page.js';
@@ -133,6 +133,7 @@ function Groups(): ReactNode {
 }
 
 export function People(): ReactNode {
+  const you = useViewer().member.id;
   return (
     <>
       <Card flush title="Members" about="A member is added by their first token, or their first sign-on.">
@@ -142,8 +143,11 @@ export function People(): ReactNode {
           columns={[
             {
               head: 'Name',
-              cell: ({ name, kind, identity }) => (
-                <Named name={name} about={`${words(kind)}${identity ? ', by single sign-on' : ''}`} />
+              cell: ({ id, name, kind, identity }) => (
+                <Named
+                  name={id === you ? `${name} (you)` : name}
+                  about={`${words(kind)}${identity ? ', by single sign-on' : ''}`}
+                />
               ),
             },
             {

@@ -6,8 +6,8 @@ import { useApi } from '../api/hooks.js';
 import { type LayerName, LAYERS, ModelField } from '../runs/model-field.js';
 import { moment } from '../ui/format.js';
 import type { Fields } from '../ui/forms.js';
-import { Card } from '../ui/page.js';
-import { Loaded } from '../ui/states.js';
+import { Card, To } from '../ui/page.js';
+import { Loaded, Notice } from '../ui/states.js';
 import { SettingsForm } from './parts.js';
 
 const NAMES = Object.keys(LAYERS) as LayerName[];
@@ -21,18 +21,27 @@ export function Pipeline(): ReactNode {
   return (
     <Loaded query={useApi(SettingsDocument, {})}>
       {(known) => {
-        const { pipeline, knowledge } = known.settings;
+        const { connections, pipeline, knowledge } = known.settings;
         return (
           <>
-            <Card title="Pipeline" about="The models that runs use unless they name others.">
+            {connections.length === 0 && (
+              <Notice tone="neutral">
+                No model is connected, so there is none to choose.{' '}
+                <To href="/settings/connections">See the AI connections</To>
+              </Notice>
+            )}
+            <Card
+              title="Pipeline"
+              about="The models that runs use unless they name others. An empty field shows the one in use."
+            >
               <SettingsForm key={JSON.stringify(pipeline)} send={save}>
-                <SimpleGrid cols={{ base: 1, md: 2 }}>
+                <SimpleGrid cols={{ base: 1, sm: 2 }}>
                   {NAMES.map((layer) => (
                     <ModelField
                       key={layer}
                       layer={layer}
                       known={known}
-                      placeholder="The first connection's default"
+                      placeholder={pipeline[layer] ? 'Automatic' : undefined}
                       explained
                     />
                   ))}

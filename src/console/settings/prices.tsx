@@ -7,6 +7,7 @@ import { useApi } from '../api/hooks.js';
 import { dollars, words } from '../ui/format.js';
 import type { Fields } from '../ui/forms.js';
 import { Card } from '../ui/page.js';
+import { Pill } from '../ui/pills.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { type Column, Named, Table } from '../ui/table.js';
 import { AdminButton, Removal } from './parts.js';
@@ -85,7 +86,8 @@ export function Prices(): ReactNode {
                   head: words(rate),
                   end: true,
                   wide: rate.startsWith('cache') || undefined,
-                  cell: ({ price }) => dollars(price?.[rate] ?? null),
+                  cell: ({ price }) =>
+                    price ? dollars(price[rate]) : rate === 'input' ? <Pill tone="warn">No price</Pill> : '–',
                 })),
                 {
                   cell: (model) => (

@@ -1,15 +1,23 @@
 import { Checkbox, Code, PasswordInput, TextInput } from '@mantine/core';
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { SecretDeleteDocument, SecretsDocument, SecretSetDocument, type SecretsQuery } from '../api/generated.js';
+import {
+  SecretDeleteDocument,
+  type SecretKind,
+  SecretsDocument,
+  SecretSetDocument,
+  type SecretsQuery,
+} from '../api/generated.js';
 import { mutate } from '../api/graphql.js';
 import { usePages } from '../api/hooks.js';
-import { listOf, words } from '../ui/format.js';
+import { listOf } from '../ui/format.js';
 import type { Fields } from '../ui/forms.js';
 import { Card, Time } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
 import { Named, PagedTable } from '../ui/table.js';
 import { AdminButton, Removal } from './parts.js';
+
+const KINDS: Record<SecretKind, string> = { TEXT: 'Text', TOTP: 'Authenticator key', SIGN_IN: 'Saved sign-in' };
 
 function Editor({ secret }: { secret?: SecretsQuery['secrets']['nodes'][number] }): ReactNode {
   function save(fields: Fields): Promise<unknown> {
@@ -85,7 +93,7 @@ export function Secrets(): ReactNode {
           </Empty>
         }
         columns={[
-          { head: 'Name', cell: ({ name, kind }) => <Named name={name} about={words(kind)} /> },
+          { head: 'Name', cell: ({ name, kind }) => <Named name={name} about={KINDS[kind]} /> },
           {
             head: 'May be typed at',
             cell: ({ origins, programs }) => [...origins, ...programs].join(', ') || "Each run's own origins",

@@ -3,16 +3,17 @@ import { Webhook } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import {
   DeliveriesDocument,
+  type DeliveriesQuery,
   WebhookCreateDocument,
   WebhookRedeliverDocument,
   WebhookRemoveDocument,
   WebhookRotateSecretDocument,
   WebhooksDocument,
   type WebhooksQuery,
-  type WebhookTopic,
+  WebhookTopic,
 } from '../api/generated.js';
 import { mutate } from '../api/graphql.js';
-import { usePages } from '../api/hooks.js';
+import { type Pages, usePages } from '../api/hooks.js';
 import { runLink, suiteLink } from '../runs/links.js';
 import { plural, words } from '../ui/format.js';
 import { DeedButton, type Fields } from '../ui/forms.js';
@@ -24,12 +25,24 @@ import { AdminButton, Removal, ShownOnce, useIsAdmin } from './parts.js';
 
 type Hook = WebhooksQuery['webhooks']['nodes'][number];
 
-const TOPICS: WebhookTopic[] = ['RUN_FINISHED', 'SUITE_FINISHED', 'REVIEW_NEEDED', 'OPERATOR_NEEDED', 'RUN_REVIEWED'];
-
-function Deliveries({ hook }: { hook: Hook }): ReactNode {
-  const pages = usePages(DeliveriesDocument, { webhookId: hook.id }, ({ webhookDeliveries }) => webhookDeliveries, {
+function useDeliveries({ id }: Hook): Pages<DeliveriesQuery['webhookDeliveries']['nodes'][number]> {
+  return usePages(DeliveriesDocument, { webhookId: id }, ({ webhookDeliveries }) => webhookDeliveries, {
     everyMs: 5_000,
   });
+}
+
+/** A message that waits for another attempt is not merely pending. */
+function DeliveryStatus({ state, attempts }: DeliveriesQuery['webhookDeliveries']['nodes'][number]): ReactNode {
+  return state === 'PENDING' && attempts.length > 0 ? <Status of="WARN" label="Trying again" /> : <Status of={state} />;
+}
+
+function LastDelivery({ hook }: { hook: Hook }): ReactNode {
+  const last = useDeliveries(hook).data?.[0];
+  return last ? <DeliveryStatus {...last} /> : '–';
+}
+
+function Deliveries({ hook }: { hook: Hook }): ReactNode {
+  const pages = useDeliveries(hook);
   const maySend = useIsAdmin() && !hook.removedAt;
   return (
     <Card flush title={`Deliveries to ${hook.name ?? hook.origin}`}>
@@ -48,7 +61,7 @@ function Deliveries({ hook }: { hook: Hook }): ReactNode {
               />
             ),
           },
-          { head: 'State', cell: ({ state }) => <Status of={state} /> },
+          { head: 'State', cell: (delivery) => <DeliveryStatus {...delivery} /> },
           {
             head: 'Attempts',
             cell: ({ attempts }) => (
@@ -99,7 +112,7 @@ export function Webhooks(): ReactNode {
         data-autofocus
       />
       <TextInput name="name" label="What it is for" />
-      {TOPICS.map((topic) => (
+      {Object.values(WebhookTopic).map((topic) => (
         <Checkbox key={topic} name="topics" value={topic} label={words(topic)} defaultChecked />
       ))}
     </AdminButton>
@@ -141,7 +154,13 @@ export function Webhooks(): ReactNode {
           }
           columns={[
             { head: 'Webhook', cell: ({ name, origin }) => <Named name={name ?? origin} about={name && origin} /> },
-            { head: 'Hears of', wide: true, cell: ({ topics }) => topics.map(words).join(', ') },
+            {
+              head: 'Hears of',
+              wide: true,
+              cell: ({ topics }) =>
+                topics.length === Object.keys(WebhookTopic).length ? 'Everything' : topics.map(words).join(', '),
+            },
+            { head: 'Last message', cell: (hook) => <LastDelivery hook={hook} /> },
             {
               cell: (hook) => (
                 <>

@@ -30,6 +30,9 @@ type Run = NonNullable<SuiteTestsQuery['suite']['tests']['nodes'][number]['run']
 
 const POLL_MS = 2_000;
 
+/** A sweep's runs wait for nobody. */
+const isOpen = (run: Run | null): run is Run => run?.reviewState === 'PENDING' && run.origin !== 'SWEEP';
+
 function Actions({ suite: { id, state, verdict, finalVerdict, build } }: SuiteQuery): ReactNode {
   const [, navigate] = useLocation();
   const [maySteer, mayStart] = [useMay('STEER_RUNS'), useMay('START_RUNS')];
@@ -82,7 +85,7 @@ function Tests({ suite }: SuiteQuery): ReactNode {
   const maySign = useMay('SIGN_OFF_RUNS');
   const plain =
     pages.data?.flatMap(({ run }) =>
-      run?.reviewState === 'PENDING' && run.status === 'PASSED' && run.findings.length === 0 ? [run] : [],
+      isOpen(run) && run.status === 'PASSED' && run.findings.length === 0 ? [run] : [],
     ) ?? [];
   async function approve(fields: Fields): Promise<void> {
     const runs = chosen.map(({ id, recordHash }) => ({ runId: id, recordHash }));
@@ -93,7 +96,9 @@ function Tests({ suite }: SuiteQuery): ReactNode {
   if (only) return <Redirect to={runLink(only.id)} replace />;
   const actions = (
     <>
-      <To href={linkTo('/review', { suiteId: suite.id })}>Review one by one</To>
+      {maySign && pages.data?.some(({ run }) => isOpen(run)) && (
+        <To href={linkTo('/review', { suiteId: suite.id })}>Review one by one</To>
+      )}
       {maySign && plain.length > 0 && (
         <Button size="xs" variant="default" onClick={() => setChosen(plain)}>
           Choose the clean passes
@@ -102,6 +107,7 @@ function Tests({ suite }: SuiteQuery): ReactNode {
       {chosen.length > 0 && (
         <DialogButton
           label={`Approve ${count(chosen.length)}`}
+          look="lead"
           title={`Approve ${plural(chosen.length, 'run')}`}
           verb="Approve"
           send={approve}
@@ -131,7 +137,7 @@ function Tests({ suite }: SuiteQuery): ReactNode {
         label="Table of tests"
         pages={pages}
         columns={[
-          maySign && { head: 'Choose', quiet: true, cell: ({ run }) => run?.reviewState === 'PENDING' && box(run) },
+          maySign && { head: 'Choose', quiet: true, cell: ({ run }) => isOpen(run) && box(run) },
           {
             head: 'Test',
             grow: true,

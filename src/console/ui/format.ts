@@ -23,7 +23,9 @@ export function dollars(amount: string | number | null): string {
   if (amount === null) return 'No price';
   const value = Number(amount);
   const digits =
-    value > 0 && value < 0.01 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: value < 1 ? 4 : 2 };
+    value > 0 && value < 0.01
+      ? { maximumSignificantDigits: 2 }
+      : { maximumFractionDigits: value < 0.1 ? 4 : value < 1 ? 3 : 2 };
   return value.toLocaleString('en-US', { style: 'currency', currency: 'USD', ...digits });
 }
 
@@ -45,10 +47,20 @@ export function duration(ms: number | null): string {
 }
 
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const THIS_YEAR = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: 'numeric',
+  minute: '2-digit',
+});
 const EXACT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'long' });
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 
-export const moment = (time: string): string => MOMENT.format(new Date(time));
+export function moment(time: string): string {
+  const date = new Date(time);
+  return (date.getFullYear() === new Date().getFullYear() ? THIS_YEAR : MOMENT).format(date);
+}
+
 export const exactly = (time: string): string => EXACT.format(new Date(time));
 export const clock = (time: string): string => CLOCK.format(new Date(time));
 
@@ -62,4 +74,9 @@ export function listOf(text: string, separator = /[,\n]/): string[] {
 
 export function options<Value extends string>(values: readonly Value[]): { value: Value; label: string }[] {
   return values.map((value) => ({ value, label: words(value) }));
+}
+
+/** Every value of one of the schema's enums, in its order, but with "Other" last. */
+export function everyOption<Value extends string>(values: Record<string, Value>): { value: Value; label: string }[] {
+  return options(Object.values(values).toSorted((one, other) => Number(one === 'OTHER') - Number(other === 'OTHER')));
 }

@@ -175,6 +175,7 @@ export function FormDialog({
 const LOOKS = {
   main: {},
   plain: { variant: 'default' },
+  lead: { size: 'xs' },
   card: { variant: 'default', size: 'xs' },
   row: { variant: 'subtle', size: 'compact-xs' },
 } satisfies Record<string, ButtonProps>;

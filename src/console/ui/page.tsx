@@ -86,7 +86,7 @@ export function Card({ title, about, actions, children, flush }: Headed & { flus
 
 export function Time({ at }: { at: string }): ReactNode {
   return (
-    <time dateTime={at} title={exactly(at)} className="figure">
+    <time dateTime={at} title={exactly(at)}>
       {moment(at)}
     </time>
   );
@@ -124,7 +124,7 @@ export function IconButton({ icon: Icon, label, onClick, disabled }: IconButtonP
 
 export function Copyable({ text, label }: { text: string; label: string }): ReactNode {
   return (
-    <Group gap={6} wrap="nowrap" align="flex-start">
+    <Group gap={6} wrap="nowrap" align={text.includes('\n') ? 'flex-start' : 'center'}>
       <pre className="code-block mono">{text}</pre>
       <CopyButton value={text}>
         {({ copied, copy }) => <IconButton icon={copied ? Check : Copy} label={`Copy ${label}`} onClick={copy} />}

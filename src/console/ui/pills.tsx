@@ -46,6 +46,8 @@ const LOOKS: Record<string, Look> = {
   UNHEALTHY: ['bad', TriangleAlert],
   OFFLINE: ['neutral', Unplug],
   DELIVERED: ['good', CircleCheck],
+  NOT_SIGNED_OFF: ['neutral', CircleDashed],
+  SELF_REVIEWED: ['warn', TriangleAlert, 'Reviewed by its starter'],
   SATISFIED: ['good', CircleCheck],
 };
 
@@ -56,6 +58,10 @@ function lookOf(status: string): Required<Look> {
 
 export function toneOf(status: string): Tone {
   return lookOf(status)[0];
+}
+
+export function labelOf(status: string): string {
+  return lookOf(status)[2];
 }
 
 export function Pill({ tone = 'neutral', children }: { tone?: Tone; children: ReactNode }): ReactNode {

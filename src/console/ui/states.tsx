@@ -30,7 +30,9 @@ interface EmptyProps {
 export function Empty({ icon: Icon, title, children, action }: EmptyProps): ReactNode {
   return (
     <EmptyState
-      icon={<Icon />}
+      icon={<Icon strokeWidth={1.5} />}
+      color={Icon === CircleAlert ? 'red' : undefined}
+      styles={{ indicator: { scale: 0.8 } }}
       title={title}
       description={children}
       variant="light"
@@ -40,7 +42,7 @@ export function Empty({ icon: Icon, title, children, action }: EmptyProps): Reac
       maw={480}
       mx="auto"
     >
-      {action && <EmptyState.Actions>{action}</EmptyState.Actions>}
+      {action && <EmptyState.Actions mt={8}>{action}</EmptyState.Actions>}
     </EmptyState>
   );
 }

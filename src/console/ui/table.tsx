@@ -88,13 +88,15 @@ export function PagedTable<Row>({ pages, ...table }: TableProps<Row> & { pages: 
   );
 }
 
+const LONG_NAME = 60;
+
 /** What a row is, with a line about it. With `href`, the whole row is a link. */
 export function Named({ name, about, href }: { name: string; about?: ReactNode; href?: string }): ReactNode {
   return (
     <>
       {href ? (
-        <Link href={href} className="row-link">
-          {name}
+        <Link href={href} className="row-link" title={name.length > LONG_NAME ? name : undefined}>
+          <span className="two-lines">{name}</span>
         </Link>
       ) : (
         <span style={{ fontWeight: 550 }}>{name}</span>

@@ -20,7 +20,7 @@ export const theme = createTheme({
     indigo: ['#eef2ff', '#e0e7ff', '#c7d2fe', '#a5b4fc', '#9aa5fb', '#6366f1', '#4f46e5', '#4338ca', '#3730a3', '#312e81'],
     red: ['#fef2f2', '#fee2e2', '#fecaca', '#fca5a5', '#f87171', '#ef4444', '#cf2222', '#b91c1c', '#991b1b', '#7f1d1d'],
     gray: ['#f8f8fa', '#f2f2f5', '#e8e8ec', '#e1e1e6', '#d0d0d7', '#a1a1ab', '#62626d', '#4b4b55', '#2e2e35', '#18181c'],
-    dark: ['#e6e6ea', '#c3c3cb', '#a3a3ad', '#7c7c87', '#33333b', '#2a2a31', '#202026', '#18181d', '#111115', '#0b0b0e'],
+    dark: ['#e6e6ea', '#c3c3cb', '#a3a3ad', '#7c7c87', '#3d3d47', '#2a2a31', '#202026', '#18181d', '#111115', '#0b0b0e'],
   },
   components: {
     Text: { defaultProps: { size: 'sm' } },

@@ -9,7 +9,7 @@ import { type Column, Named } from '../ui/table.js';
 export function Coverage({ plan: { branches, coveredBranches } }: { plan: PlanRowFragment }): ReactNode {
   if (branches === 0) return <span className="muted small">It has no branches</span>;
   return (
-    <div style={{ minWidth: 150 }}>
+    <div style={{ width: 160 }}>
       <Progress
         size={6}
         mb={3}

@@ -11,7 +11,7 @@ import {
 import { mutate } from '../api/graphql.js';
 import { useApi, useMay } from '../api/hooks.js';
 import { runLink } from '../runs/links.js';
-import { dollars, duration, plural } from '../ui/format.js';
+import { dollars, duration, percent, plural } from '../ui/format.js';
 import { DialogButton } from '../ui/forms.js';
 import { Card, Copyable, Page, Time, To } from '../ui/page.js';
 import { Status } from '../ui/pills.js';
@@ -41,7 +41,7 @@ function Recommendation({ sweep: { id, subject, slots, recommended, approval } }
   const approve = mayApprove && !approval && (
     <DialogButton
       label="Approve"
-      look="main"
+      look="lead"
       title="Approve these models"
       about={effect}
       verb="Approve"
@@ -70,12 +70,17 @@ function Recommendation({ sweep: { id, subject, slots, recommended, approval } }
         ]}
       />
       {subject === 'WORKFLOW' && (
-        <Box px="md" pb="md">
+        <Box px="md" pb="md" pt={4}>
           <Copyable text={`testimony sweep FILE --apply ${id}`} label="the command" />
         </Box>
       )}
     </Card>
   );
+}
+
+function savingOf(trials: SweepQuery['sweep']['trials']): string | null {
+  const [before, after] = [trials[0]?.costUsd, trials.at(-1)?.costUsd].map(Number) as [number, number];
+  return after > 0 && after < before ? `They cost ${percent(1 - after / before)} less.` : null;
 }
 
 function SweepView({ sweep }: SweepQuery): ReactNode {
@@ -94,12 +99,14 @@ function SweepView({ sweep }: SweepQuery): ReactNode {
         </>
       }
     >
-      <Notice tone={tone}>{told}</Notice>
+      <Notice tone={tone}>
+        {told} {outcome === 'RECOMMENDED' && savingOf(trials)}
+      </Notice>
       {outcome === 'RECOMMENDED' && <Recommendation sweep={sweep} />}
       <Card
         flush
         title="Trials"
-        about={`Each runs ${plural(tests, 'test')} ${plural(repeats, 'time')}. Its cost is that of the models being compared.`}
+        about={`Each makes ${plural(repeats, 'run')} of ${tests === 1 ? 'the test' : `each of ${tests} tests`}. Its cost is that of the models being compared.`}
       >
         <Table
           label="Table of trials"

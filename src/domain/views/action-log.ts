@@ -3,7 +3,7 @@ import type { Located } from '../devices/outcomes.js';
 import { totalTokens } from '../models/cost.js';
 import { describeEntry } from '../reported/describe-entry.js';
 import type { ReportedKind } from '../runs/report-events.js';
-import type { RunData, RunEvent } from '../runs/run-events.js';
+import type { OverrideReason, RunData, RunEvent } from '../runs/run-events.js';
 import { describeReading } from '../wording/describe-reading.js';
 import { describeComparison, describeRecall, describeRecordingEnd } from './repeats.js';
 import { describeWorkflowEntry } from '../workflows/describe-entries.js';
@@ -83,11 +83,20 @@ function describeSearch(name: string, outcome: Located): string {
   }
 }
 
+const OVERRIDE_REASONS: Record<OverrideReason, string> = {
+  AI_MISJUDGED: 'the AI misjudged it',
+  TEST_WRONG: 'the test is wrong',
+  ENVIRONMENT_PROBLEM: 'a problem of the environment',
+  KNOWN_ISSUE: 'a known issue',
+  REQUIREMENT_CHANGED: 'the requirement has changed',
+  OTHER: 'another reason',
+};
+
 function describeReview({ decision, verdict, reason, notes, batch }: RunData<'RunReviewed'>): string {
   const act =
     decision === 'APPROVED'
       ? `Approved as ${verdict}${batch ? ', in a batch' : ''}.`
-      : `Overridden to ${verdict} (${reason}).`;
+      : `Overridden to ${verdict}${reason ? `: ${OVERRIDE_REASONS[reason]}` : ''}.`;
   return notes ? `${act} ${notes}` : act;
 }
 

@@ -20,7 +20,7 @@ import { Needs } from '../api/permission.guard.js';
 import { orRefusal } from '../api/refusals.js';
 import { Caller, type RequestContext } from '../api/request-context.js';
 import { Budget } from '../models/budget.js';
-import { modelForLayer, modelNamed, priceOf } from '../models/choose-models.js';
+import { chooseModels, chooseParser, modelForLayer, modelNamed, priceOf } from '../models/choose-models.js';
 import { usableConnections } from '../models/connections.js';
 import { Scrubber } from '../secrets/scrubber.js';
 import { givenLimits, RunLimitsInput } from './limits.types.js';
@@ -31,6 +31,8 @@ import {
   KnowledgeType,
   ModelType,
   modelTypeOf,
+  PipelineType,
+  pipelineTypeOf,
   SettingsType,
   settingsTypeOf,
 } from './settings.types.js';
@@ -58,6 +60,20 @@ export class SettingsResolver extends UsesBuses {
   })
   spentThisMonthUsd(@Context() { principal }: RequestContext): Promise<string> {
     return this.budget.spentThisMonth(principal.workspace);
+  }
+
+  @ResolveField(() => PipelineType, {
+    description: 'The pipeline with its gaps filled: the models that a run or a parse gets if it names none.',
+  })
+  async pipelineInUse(@Context() { principal }: RequestContext): Promise<PipelineType> {
+    const state = await this.queries.execute(new GetSettings(principal.workspace));
+    const models = {
+      ...state.pipeline.models,
+      ...(await chooseModels(state, () => null)),
+      textParser: await chooseParser(state, 'textParser', null),
+      videoParser: await chooseParser(state, 'videoParser', null),
+    };
+    return pipelineTypeOf({ ...state.pipeline, models });
   }
 
   @Query(() => [ModelType], { description: 'The well-known models of each connection. Others can be named too.' })

@@ -17,7 +17,7 @@ class ProviderLinkType {
 }
 
 @ObjectType('Pipeline', { description: "A workspace's models, each as `CONNECTION:MODEL`. Null where none is chosen." })
-class PipelineType {
+export class PipelineType {
   @MayHave(() => String, 'Reads prose into test cases.') textParser!: string | null;
   @MayHave(() => String, 'Reads recordings into test cases.') videoParser!: string | null;
   @MayHave(() => String, 'The planner and the judge.') orchestrator!: string | null;
@@ -77,9 +77,12 @@ export class SettingsType {
   @MayHave(() => KnowledgeType, 'The latest knowledge.') knowledge!: Knowledge | null;
 }
 
-export function settingsTypeOf(state: Settings): SettingsType {
-  const { models, everyStepToModel } = state.pipeline;
+export function pipelineTypeOf({ models, everyStepToModel }: Settings['pipeline']): PipelineType {
   const names = Object.entries(models).map(([layer, choice]) => [layer, choice && nameOfModel(choice)] as const);
+  return { ...Object.fromEntries(names), everyStepToModel } as PipelineType;
+}
+
+export function settingsTypeOf(state: Settings): SettingsType {
   return {
     ...state,
     connections: usableConnections(state).map((connection) => ({
@@ -87,7 +90,7 @@ export function settingsTypeOf(state: Settings): SettingsType {
       provider: connection.provider.toUpperCase(),
       fromEnvironment: !state.connections.includes(connection),
     })),
-    pipeline: { ...Object.fromEntries(names), everyStepToModel },
+    pipeline: pipelineTypeOf(state.pipeline),
     prices: state.prices.map(modelTypeOf),
     knowledge: state.knowledge.at(-1) ?? null,
   };
