@@ -2,8 +2,10 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { SAVE } from '../pipeline/harness.js';
+import { caseOf } from '../sources/parser-answers.js';
+import { record, SCENES } from '../sources/recordings.js';
 import { startProvider } from '../stand-ins/provider.js';
-import { newDeployment, servePages } from '../support/deployment.js';
+import { clientOf, newDeployment, servePages } from '../support/deployment.js';
 import { eventually } from '../support/eventually.js';
 import { startIdentityProvider } from '../support/identity-provider.js';
 import { mutate } from '../support/mutate.js';
@@ -23,6 +25,7 @@ beforeAll(async () => {
         [{ narration: `I see ${MARKUP}`, ask: 'Which form is meant?' }, { actions: [SAVE] }][turn] ?? {
           narration: 'Done.',
         },
+      parse: () => ({ cases: [caseOf([['Click "Submit"', [1, 2]]])], notSteps: [] }),
     }),
   ]);
   deployment = await newDeployment({ ...provider.env, ...identities.settings });
@@ -42,6 +45,8 @@ const shows = (locator, text) => eventually(async () => expect(await locator.inn
 const stat = (label) => page.locator('a.stat', { hasText: label });
 const seqsShown = () =>
   page.locator('.entry > a').evaluateAll((links) => links.map(({ search }) => Number(search.split('=')[1])));
+const viaServer = (...args) =>
+  deployment.cli([...args, '--server', server.url], { env: { TESTIMONY_TOKEN: admin.token } });
 const open = async (title) => (await mutate(admin, 'reportOpen', { agent: 'Bot', title }, 'Run { id }')).id;
 const narrate = (runId, offset, length) =>
   mutate(admin, 'reportAppend', {
@@ -72,6 +77,7 @@ describe('from a prompt to signed evidence', () => {
     await page.getByLabel('Action of step 1').fill(`Store the form somehow, despite ${MARKUP}`);
     await page.getByLabel('Expected outcome of step 1').fill('The page shows "Saved"');
     await page.getByLabel('Address of the application').fill(app.url);
+    await page.getByRole('combobox', { name: 'Execution' }).and(page.getByPlaceholder(provider.model)).waitFor();
     await page.getByRole('combobox', { name: 'Gate' }).fill('anthropic:home-made');
     await page.getByText('No price is listed for this model').waitFor();
     await page.getByRole('combobox', { name: 'Gate' }).fill('');
@@ -143,18 +149,13 @@ describe('from a prompt to signed evidence', () => {
 
   it('passes a plain-language test that Testimony runs against it', async () => {
     await admin.ask(`mutation { secretSet(input: { name: "console_token", value: "${admin.token}" }) { __typename } }`);
-    const { code, stdout } = await deployment.cli(
-      [
-        'run',
-        join(process.cwd(), 'test/console/own-console.md'),
-        '--base-url',
-        server.url,
-        '--model',
-        'none',
-        '--server',
-        server.url,
-      ],
-      { env: { TESTIMONY_TOKEN: admin.token } },
+    const { code, stdout } = await viaServer(
+      'run',
+      join(process.cwd(), 'test/console/own-console.md'),
+      '--base-url',
+      server.url,
+      '--model',
+      'none',
     );
     expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining('PASSED') });
   });
@@ -221,6 +222,108 @@ describe('every page', () => {
   });
 });
 
+describe('the library', () => {
+  const stepsOf = async (id) => (await admin.ask(`{ case(id: "${id}") { steps { action } } }`)).steps;
+  let id;
+
+  it('takes a case from a video, with the frames beside its steps', async () => {
+    const video = await record(join(deployment.folder, 'claim.mp4'), SCENES.slice(-2));
+    await ui.visit('/test');
+    await page.getByRole('tab', { name: 'Video' }).click();
+    await page.getByLabel('Drop a screen recording').setInputFiles(video);
+    await button('Extract the steps').click();
+    await page.getByText(/^From 0:00–0:0/).waitFor();
+    await page.waitForFunction(() => document.querySelector('.film img').naturalWidth > 0);
+    await button('Only save it').click();
+    await page.waitForURL(/library/);
+    id = page.url().split('/').at(-1);
+    expect(await stepsOf(id)).toEqual([{ action: 'Click "Submit"' }]);
+  });
+
+  it('saves an edit as the next version, and says so if it leaves no step', async () => {
+    await button('Edit').click();
+    await button('Remove step 1').click();
+    await button('Save').click();
+    await shows(page.getByRole('alert'), 'Write at least one step');
+    await button('Add a step').click();
+    await page.getByLabel('Action of step 1').fill('Reload');
+    await button('Save').click();
+    await shows(region('Versions'), 'Version 2');
+    expect(await stepsOf(id)).toEqual([{ action: 'Reload' }]);
+    await page.getByRole('link', { name: /Version 1/ }).click();
+    await shows(region('Steps'), 'Click "Submit"');
+  });
+});
+
+describe('a workflow', () => {
+  const FILE = 'note.workflow.yaml';
+
+  it('shows its plan, whose suite is approved in one act', async () => {
+    await deployment.write(
+      FILE,
+      'name: note\nstart: write\nnodes: { write: { llm: Write a note., example: A note. } }',
+    );
+    expect(await viaServer('sync', FILE)).toMatchObject({ code: 0 });
+    await ui.visit('/workflows');
+    await page.getByRole('link', { name: 'note', exact: true }).click();
+    await shows(region('Scenarios'), 'Passed');
+    await page.getByRole('link', { name: 'Open its suite' }).click();
+    await button('Choose the clean passes').click();
+    await button('Approve 1').click();
+    await button('Approve').click();
+    await shows(page.locator('main'), 'Admin approved 1 run in one act');
+    await shows(region('Tests'), '1 of 1 signed off');
+  });
+
+  it('shows its sweep, and takes the approval', async () => {
+    const cheaper = 'anthropic:claude-haiku-5-5';
+    expect(await viaServer('sweep', FILE, '--repeats', '1', '--candidate', cheaper)).toMatchObject({ code: 0 });
+    await ui.visit('/workflows');
+    await region('Model sweeps').getByRole('link').click();
+    await shows(region('Recommendation'), cheaper);
+    await ui.isAccessible();
+    await button('Approve').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Approve' }).click();
+    await shows(region('Recommendation'), 'Approved by Admin');
+  });
+});
+
+describe('the settings', () => {
+  const GATE = 'anthropic:claude-haiku-5-5';
+
+  // prettier-ignore
+  it.each([
+    ['pipeline', null, { gate: GATE }, 'settings { pipeline { gate } }', { pipeline: { gate: GATE } }],
+    ['limits', null, { maxSteps: '12' }, 'settings { limits { maxSteps maxTotalTurns } }', { limits: { maxSteps: 12, maxTotalTurns: 200 } }],
+    ['limits', null, { monthlyUsd: '7.5' }, 'settings { monthlyBudgetUsd }', { monthlyBudgetUsd: '7.5' }],
+    ['prices', 'Add a price', { model: 'anthropic:own', input: '0.5', output: '2' }, 'settings { prices { price { input output } } }', { prices: [{ price: { input: '0.5', output: '2' } }] }],
+    ['environments', 'Add an environment', { name: 'qa', baseUrl: 'http://localhost:3000', parameters: 'a = b=c' }, 'environments { nodes { parameters { name value } } }', { nodes: [{ parameters: [{ name: 'a', value: 'b=c' }] }] }],
+    ['secrets', 'Add a secret', { name: 'a_pin', value: 'Plover-8841', origins: 'http://localhost:3000' }, 'secrets(first: 1) { nodes { name origins } }', { nodes: [{ name: 'a_pin', origins: ['http://localhost:3000'] }] }],
+    ['retention', 'Change', { days: '400' }, 'retention { days }', { days: 400 }],
+  ])('keeps what is typed under %s', async (section, opener, fields, query, kept) => {
+    await ui.visit(`/settings/${section}`);
+    if (opener) await button(opener).click();
+    for (const [name, value] of Object.entries(fields)) await page.locator(`form [name=${name}]`).fill(value);
+    await page.keyboard.press('Control+Enter');
+    await eventually(async () => expect(await admin.ask(`{ ${query} }`)).toEqual(kept));
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+  });
+
+  it('shows a new token once, which works until it is revoked', async () => {
+    await ui.visit('/settings/people');
+    await button('Make a token').click();
+    await page.getByLabel('Whose it is').fill('Sam');
+    await button('Make token').click();
+    const sam = clientOf(server.url, await page.getByText(/^tmy_/).innerText());
+    await button('Done').click();
+    expect(await sam.ask('{ viewer { roles } }')).toEqual({ roles: ['TESTER'] });
+    await region('Tokens').getByRole('row', { name: /Sam/ }).getByRole('button').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Revoke' }).click();
+    await shows(region('Tokens'), 'Revoked');
+    expect((await sam.raw('{ viewer { roles } }')).errors).toMatchObject([{ extensions: { code: 'UNAUTHENTICATED' } }]);
+  });
+});
+
 describe('a record that has lost a frame', () => {
   it('does not verify, and says what is missing', async () => {
     const [{ id }] = (await admin.ask('{ runs(filter: { search: "is stored" }) { nodes { id } } }')).nodes;
@@ -267,6 +370,11 @@ describe('a reviewer who uses single sign-on', () => {
     await isAt(first);
     await page.keyboard.press('j');
     await isAt(second);
+    await page.waitForURL(new RegExp(second.id));
+    await page.keyboard.press('v');
+    await region('Action log').waitFor();
+    await page.goBack();
+    await page.getByRole('heading', { name: second.title, level: 2 }).waitFor();
     await page.keyboard.press('a');
     await isAt(third);
     await page.keyboard.press('o');

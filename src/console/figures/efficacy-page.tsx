@@ -172,7 +172,7 @@ export function EfficacyPage(): ReactNode {
   return (
     <Page
       title="AI Efficacy"
-      about="How often people checked the AI, and how often they disagreed"
+      about="How often people checked the AI, and disagreed"
       actions={<PeriodControls period={period} />}
     >
       <FilterChips />

@@ -38,9 +38,8 @@ function Headlines({ dashboard: { total, backlog, parsing } }: DashboardQuery): 
       </Stat>
       <Stat label="Cost" value={dollars(costUsd)} href={`${tallyLink(runs, 'All runs')}&order=COSTLIEST`}>
         {plural(tokens, 'token')}
-        {Number(parsing.costUsd) > 0 && `, and ${dollars(parsing.costUsd)} more to read sources`}
-        <br />
-        {unpriced.count > 0 && `${plural(unpriced.count, 'run')} not fully priced`}
+        {Number(parsing.costUsd) > 0 && <div>Plus {dollars(parsing.costUsd)} for parsing</div>}
+        {unpriced.count > 0 && <div>{plural(unpriced.count, 'run')} not fully priced</div>}
       </Stat>
       {repeated.count > 0 && (
         <Stat

@@ -32,7 +32,7 @@ export function Stat({
     <Link href={href} className="card stat">
       <span className="muted">{label}</span>
       <strong>{value}</strong>
-      <span className="muted small">{children}</span>
+      <div className="muted small">{children}</div>
     </Link>
   );
 }
@@ -115,7 +115,7 @@ export function Trend<Figures>({ bucket, points, series, format }: TrendProps<Fi
   return (
     <>
       <BarChart
-        h={210}
+        h={220}
         type="stacked"
         data={data}
         dataKey="when"
@@ -127,7 +127,13 @@ export function Trend<Figures>({ bucket, points, series, format }: TrendProps<Fi
         gridColor="var(--line)"
         textColor="var(--muted)"
         xAxisProps={{ minTickGap: 28, interval: 'equidistantPreserveEnd' }}
-        yAxisProps={{ width: format ? 58 : 36, allowDecimals: Boolean(format), niceTicks: 'snap125' }}
+        yAxisProps={{
+          width: format ? 58 : 36,
+          allowDecimals: Boolean(format),
+          niceTicks: 'snap125',
+          tickCount: 7,
+          interval: 0,
+        }}
         barChartProps={{
           title: `${series.map(({ name }) => name).join(', ')}, over time`,
           margin: { top: 8, right: 10 },

@@ -22,6 +22,7 @@ const StepRow = memo(({ step, at, isLast, noun, edit }: StepRowProps): ReactNode
   const field = (key: 'action' | 'expected' | 'data', label: string, placeholder: string): ReactNode => (
     <Textarea
       autosize
+      required={key === 'action' && Boolean(step.expected || step.data)}
       aria-label={`${label} of ${name}`}
       placeholder={placeholder}
       value={step[key] ?? ''}
@@ -39,7 +40,7 @@ const StepRow = memo(({ step, at, isLast, noun, edit }: StepRowProps): ReactNode
         {step.data !== null && field('data', 'Test data', 'Test data')}
         {step.place && <span className="step-place muted small">From {step.place}</span>}
       </Stack>
-      {field('expected', 'Expected outcome', 'Optional')}
+      {field('expected', 'Expected outcome', 'Expected outcome, if any')}
       <span>
         <IconButton icon={ArrowUp} label={`Move ${name} up`} disabled={at === 0} onClick={swap(at - 1)} />
         <IconButton icon={ArrowDown} label={`Move ${name} down`} disabled={isLast} onClick={swap(at + 1)} />
@@ -104,7 +105,7 @@ export function CaseEditor({ draft, setDraft }: { draft: Draft; setDraft: SetDra
       <Steps list="steps" steps={draft.steps} setDraft={setDraft} />
       <details open={hadConditions}>
         <summary className="muted">Conditions, criteria and tags</summary>
-        <SimpleGrid cols={{ base: 1, sm: 2 }} mt="xs" spacing="sm">
+        <SimpleGrid cols={{ base: 1, md: 2 }} mt="xs" spacing="sm">
           {lists.map((list) => (
             <Textarea
               key={list}

@@ -32,7 +32,7 @@ export const BLANK: Draft = {
 const given = (texts: string[]): string[] => texts.filter((text) => text.trim());
 const orNull = (text: string | null): string | null => (text?.trim() ? text : null);
 
-/** Rows that were left empty are dropped. One with only an outcome is kept, for the server to refuse. */
+/** Rows that were left empty are dropped. The form refuses one that lacks only its action. */
 function stepsOf(steps: WrittenFragment[]): CaseStepInput[] {
   return steps
     .map((step) => ({ ...step, expected: orNull(step.expected), data: orNull(step.data) }))
@@ -40,11 +40,12 @@ function stepsOf(steps: WrittenFragment[]): CaseStepInput[] {
 }
 
 export function contentOf(draft: Draft): Omit<CaseEditInput, 'id' | 'basedOnVersion' | 'files'> {
+  if (stepsOf(draft.steps).length === 0) throw new Error('Write at least one step.');
   return {
     title: draft.title,
     description: orNull(draft.description),
     externalId: draft.externalId,
-    tags: given(draft.tags).map((tag) => tag.trim()),
+    tags: draft.tags,
     steps: stepsOf(draft.steps),
     background: stepsOf(draft.background),
     preconditions: given(draft.preconditions),

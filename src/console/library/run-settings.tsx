@@ -1,4 +1,3 @@
-import './library.css';
 import { Checkbox, Group, NativeSelect, Radio, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import {
@@ -48,9 +47,9 @@ export function runSettingsIn(fields: Fields): Pick<RunStartInput, keyof RunStar
 }
 
 const ENGINES = [
-  { value: 'both', label: 'A model, where a step needs one' },
-  { value: 'model', label: 'A model for every action' },
-  { value: 'direct', label: 'No model: plainly worded steps only' },
+  { value: 'both', label: 'A model, where needed' },
+  { value: 'model', label: 'A model, always' },
+  { value: 'direct', label: 'No model' },
 ];
 
 export function Engines(): ReactNode {
@@ -69,7 +68,7 @@ export function Engines(): ReactNode {
             </p>
           );
         return (
-          <div className="engines">
+          <Stack gap="xs">
             <NativeSelect
               name="engine"
               label="Who takes the steps"
@@ -89,7 +88,7 @@ export function Engines(): ReactNode {
                 />
               ))}
             {engine !== 'direct' && <Checkbox name="fresh" label="Repeat nothing from earlier runs" mt={4} />}
-          </div>
+          </Stack>
         );
       }}
     </Loaded>
@@ -118,6 +117,7 @@ export function Target(): ReactNode {
         name="baseUrl"
         type="url"
         label="Address of the application"
+        description={!environment && 'A step such as Open "/login" needs it.'}
         placeholder={environment?.baseUrl ?? 'https://app.example.com'}
         defaultValue={environment ? '' : (params.baseUrl ?? sessionStorage.getItem(LAST_ADDRESS) ?? '')}
       />
@@ -129,7 +129,9 @@ export function Target(): ReactNode {
             <TextInput name="changes" label="Change" placeholder="CHG0031337" defaultValue={params.change} />
           </SimpleGrid>
           <Textarea name="parameters" label="Parameters" placeholder="name=value on each line" autosize />
-          <Checkbox name="attended" label="I will answer if the agent asks" defaultChecked />
+          {useMay('ANSWER_THE_AGENT') && (
+            <Checkbox name="attended" label="I will answer if the agent asks" defaultChecked />
+          )}
         </Stack>
       </details>
     </Stack>

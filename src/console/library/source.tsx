@@ -92,7 +92,10 @@ function SavedCase(): ReactNode {
 export function Source(): ReactNode {
   return (
     <Card title="1. Provide the test">
-      <Tabs defaultValue={useParams().case ? 'saved' : 'prompt'} styles={{ panel: { paddingTop: 14 } }}>
+      <Tabs
+        defaultValue={useParams().case ? 'saved' : 'prompt'}
+        styles={{ panel: { paddingTop: 14 }, tab: { paddingInline: 11 } }}
+      >
         <Tabs.List>
           <Tabs.Tab value="prompt" leftSection={<MessageSquareText size={15} />}>
             Prompt
@@ -132,8 +135,11 @@ export function Source(): ReactNode {
               name="link"
               type="url"
               aria-label="Link to a video"
-              placeholder="Or paste a link: the file's own, or its page on YouTube, Vimeo or Drive"
+              placeholder="Or a link to a file, YouTube, Vimeo or Drive"
             />
+            <span className="muted small">
+              Its frames go to a model as they are, so make sure that none shows a password.
+            </span>
           </SourceForm>
         </Tabs.Panel>
         <Tabs.Panel value="saved">

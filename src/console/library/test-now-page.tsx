@@ -41,7 +41,7 @@ function Steps(): ReactNode {
 export function TestNowPage(): ReactNode {
   return (
     <Page title="Test now" about="From a prompt, a document, a video or a saved case">
-      <div className="with-aside test-now">
+      <div className="with-aside">
         <Stack>
           <Source />
           <Steps />

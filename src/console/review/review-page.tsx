@@ -1,5 +1,6 @@
 import './review.css';
 import { Button, Group, Kbd } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
 import { ClipboardCheck } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -7,7 +8,7 @@ import { ReviewQueueDocument, type ReviewQueueQuery, RunToReviewDocument } from 
 import { type Pages, useApi, useMay, usePages } from '../api/hooks.js';
 import { FilterChips, MoreFilters } from '../runs/filter-chips.js';
 import { figureFilterIn, runLink } from '../runs/links.js';
-import { useParams } from '../ui/address.js';
+import { setParams, SETTLE_MS, useParams } from '../ui/address.js';
 import { plural, words } from '../ui/format.js';
 import { Page, Time } from '../ui/page.js';
 import { labelOf, Pill, StatusIcon } from '../ui/pills.js';
@@ -27,8 +28,12 @@ function outcomeOf({ status, finalFailureType, origin, modelCalls }: Queued): st
 }
 
 function Queue({ runs, pages }: { runs: Queued[]; pages: Pages<Queued> }): ReactNode {
+  const linked = useParams().run;
   // By id, so that a riskier run that arrives does not take the place of the one being read.
-  const [id, setId] = useState(runs[0]!.id);
+  const [id, setId] = useState((runs.find((run) => run.id === linked) ?? runs[0]!).id);
+  // In the address, so that coming back from a run goes on at the same place.
+  const [settled] = useDebouncedValue(id, SETTLE_MS);
+  useEffect(() => setParams({ run: settled }), [settled]);
   const [, navigate] = useLocation();
   const at = runs.findIndex((run) => run.id === id);
   const query = useApi(RunToReviewDocument, { id }, { live: true });
@@ -55,9 +60,9 @@ function Queue({ runs, pages }: { runs: Queued[]; pages: Pages<Queued> }): React
               <span className="written two-lines" style={{ fontWeight: 550 }}>
                 {run.title}
               </span>
-              <span className="muted small" style={{ display: 'block' }}>
-                {outcomeOf(run)} · <Time at={run.startedAt} />
-              </span>
+              <Group component="span" justify="space-between" gap="0 8px" className="muted small">
+                {outcomeOf(run)} <Time at={run.startedAt} />
+              </Group>
               {run.findings.length > 0 && <Pill tone="warn">{plural(run.findings.length, 'finding')}</Pill>}
             </span>
           </button>

@@ -90,7 +90,7 @@ export const LogEntry = memo(({ runId, entry, stepLabel, isChosen, isRaw, choose
     <div
       className="choice entry"
       data-chosen={isChosen || undefined}
-      data-type={type}
+      data-event={event}
       data-tone={result?.completed === false ? 'bad' : tone}
     >
       <a

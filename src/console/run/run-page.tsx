@@ -7,7 +7,7 @@ import { type Phase, RunAtDocument, type StepFragment } from '../api/generated.j
 import { useApi } from '../api/hooks.js';
 import { RunStatus } from '../runs/run-status.js';
 import { VerdictBar } from '../runs/verdict-bar.js';
-import { setParams, useParams } from '../ui/address.js';
+import { setParams, SETTLE_MS, useParams } from '../ui/address.js';
 import { Time, useTitle } from '../ui/page.js';
 import { Pill } from '../ui/pills.js';
 import { Loaded, Notice } from '../ui/states.js';
@@ -21,9 +21,6 @@ import { type RunRecord, useRun } from './use-run.js';
 import { Verification } from './verification.js';
 import { WorkflowNotes } from './workflow-notes.js';
 
-/** Scrubbing passes many entries. Browsers limit how often the address may change, and the server is spared too. */
-const SETTLE_MS = 120;
-
 const PHASES: Phase[] = ['SETUP', 'TEST', 'TEARDOWN'];
 const startOf = ({ startedAt }: StepFragment): number => (startedAt ? Date.parse(startedAt) : Number.MAX_VALUE);
 
@@ -32,7 +29,12 @@ function asVisited(one: StepFragment, other: StepFragment): number {
   return PHASES.indexOf(one.phase) - PHASES.indexOf(other.phase) || startOf(one) - startOf(other);
 }
 
-function Panes({ steps, screen, log }: Record<'steps' | 'screen' | 'log', ReactNode>): ReactNode {
+interface PanesProps extends Record<'steps' | 'screen' | 'log', ReactNode> {
+  /** The screen then starts small. */
+  readonly isBlind: boolean;
+}
+
+function Panes({ steps, screen, log, isBlind }: PanesProps): ReactNode {
   const isWide = useMediaQuery('(width >= 1000px)', true, { getInitialValueInEffect: false });
   const look = {
     lineSize: 1,
@@ -42,22 +44,22 @@ function Panes({ steps, screen, log }: Record<'steps' | 'screen' | 'log', ReactN
   };
   return isWide ? (
     <Splitter key="wide" className="panes" {...look}>
-      <Splitter.Pane defaultSize={23} min={14}>
+      <Splitter.Pane defaultSize={isBlind ? 34 : 23} min={14}>
         {steps}
       </Splitter.Pane>
-      <Splitter.Pane defaultSize={48} min={20}>
+      <Splitter.Pane defaultSize={isBlind ? 20 : 48} min={20}>
         {screen}
       </Splitter.Pane>
-      <Splitter.Pane defaultSize={29} min={22}>
+      <Splitter.Pane defaultSize={isBlind ? 46 : 29} min={22}>
         {log}
       </Splitter.Pane>
     </Splitter>
   ) : (
     <Splitter key="tall" className="panes" orientation="vertical" {...look}>
-      <Splitter.Pane defaultSize={48} min={20}>
+      <Splitter.Pane defaultSize={isBlind ? 28 : 48} min={20}>
         {screen}
       </Splitter.Pane>
-      <Splitter.Pane defaultSize={52} min={20}>
+      <Splitter.Pane defaultSize={isBlind ? 72 : 52} min={20}>
         <Splitter h="100%" {...look}>
           <Splitter.Pane defaultSize={44} min={25}>
             {steps}
@@ -80,6 +82,8 @@ function RunView({ record }: { record: RunRecord }): ReactNode {
   const chosen = entry?.seq ?? null;
   const [settled] = useDebouncedValue(wanted, SETTLE_MS);
   useEffect(() => setParams({ entry: settled }), [settled]);
+
+  const [isBlind] = useState(() => Boolean(run.endedAt) && record.isWhole && !entries.some(({ frame }) => frame));
 
   const then = useApi(
     RunAtDocument,
@@ -130,6 +134,7 @@ function RunView({ record }: { record: RunRecord }): ReactNode {
       )}
       {run.question && <Question key={run.question.questionId} runId={run.id} question={run.question} />}
       <Panes
+        isBlind={isBlind}
         steps={
           <StepsPane
             steps={steps}

@@ -42,7 +42,7 @@ export function ScreenPane({
     if (run.erasure)
       return (
         <Empty icon={ImageOff} title="The frames were erased">
-          {run.erasure.reason}
+          The reason given: {run.erasure.reason}
         </Empty>
       );
     if (live) return <Picture size={live} source={live.image} label="The screen, live" />;
@@ -90,7 +90,7 @@ export function ScreenPane({
         />
       </header>
       <div className="stage">{picture()}</div>
-      {scenes.length > 1 && (
+      {scenes.length > 1 && !run.erasure && (
         <div className="scrubber">
           <IconButton
             icon={isPlaying ? Pause : Play}

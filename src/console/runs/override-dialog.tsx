@@ -70,7 +70,9 @@ export function OverrideDialog({ run: current, close, signed }: OverrideDialogPr
         name="reason"
         label="Reason"
         data={everyOption(OverrideReason)}
-        defaultValue={OverrideReason.AiMisjudged}
+        defaultValue={
+          run.modelCalls > 0 || run.origin === 'REPORTED' ? OverrideReason.AiMisjudged : OverrideReason.Other
+        }
       />
       <Textarea
         name="notes"

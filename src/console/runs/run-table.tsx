@@ -6,7 +6,7 @@ import { runLink } from './links.js';
 import { ReviewStatus, RunStatus } from './run-status.js';
 
 function aboutOf({ origin, environment, build, startedBy }: RunRowFragment): string {
-  return [origin !== 'OBSERVED' && words(origin), startedBy.name, environment, build && `build ${build}`]
+  return [origin !== 'OBSERVED' && words(origin), startedBy.name, environment, build && `build\u00a0${build}`]
     .filter(Boolean)
     .join(' · ');
 }

@@ -118,7 +118,7 @@ export function Connections(): ReactNode {
     <Card
       flush
       title="AI connections"
-      about="Frames and the text of tests go to these providers. Secrets never do."
+      about="Frames and the text of tests go to these providers. Secrets are hidden, except in a video or a scan."
       actions={<Editor />}
     >
       <Loaded query={useApi(SettingsDocument, {})}>

@@ -46,8 +46,11 @@ function Editor({ model }: { model?: PricedFragment }): ReactNode {
             key={rate}
             name={rate}
             label={words(rate)}
-            inputMode="decimal"
+            type="number"
+            min={0}
+            step="any"
             leftSection="$"
+            placeholder={rate.startsWith('cache') ? 'As the input' : undefined}
             required={!rate.startsWith('cache')}
             defaultValue={model?.price?.[rate]}
           />

@@ -1,4 +1,4 @@
-import { Button, Checkbox, TextInput } from '@mantine/core';
+import { Button, Checkbox, Text, TextInput } from '@mantine/core';
 import { Webhook } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import {
@@ -112,6 +112,7 @@ export function Webhooks(): ReactNode {
         data-autofocus
       />
       <TextInput name="name" label="What it is for" />
+      <Text fw={600}>What it hears of</Text>
       {Object.values(WebhookTopic).map((topic) => (
         <Checkbox key={topic} name="topics" value={topic} label={words(topic)} defaultChecked />
       ))}

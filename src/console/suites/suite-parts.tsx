@@ -25,7 +25,7 @@ export function SuiteStatus({
 }
 
 /** By the runs' own verdicts. */
-export function SuiteProgress({ suite: { counts } }: { suite: SuiteRowFragment }): ReactNode {
+export function SuiteProgress({ suite: { counts, verdict, finalVerdict } }: { suite: SuiteRowFragment }): ReactNode {
   const parts = (Object.keys(COLOURS) as (keyof typeof COLOURS)[]).filter((name) => counts[name] > 0);
   const told = parts.map((name) => `${count(counts[name])} ${words(name).toLowerCase()}`);
   return (
@@ -42,6 +42,7 @@ export function SuiteProgress({ suite: { counts } }: { suite: SuiteRowFragment }
       </Progress.Root>
       <span className="muted small">
         {[...told, ...(counts.waiting > 0 ? [`${count(counts.waiting)} waiting`] : [])].join(' · ')}
+        {finalVerdict && finalVerdict !== verdict && ', before review'}
       </span>
     </div>
   );

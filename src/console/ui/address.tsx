@@ -7,6 +7,9 @@ import { useSearchParams } from 'wouter';
 
 export type Params = Partial<Record<string, string>>;
 
+/** A held key passes many values, and browsers limit how often the address may change. */
+export const SETTLE_MS = 120;
+
 /** An empty value takes its parameter out. */
 export function setParams(changes: Record<string, string | number | null>): void {
   const params = new URLSearchParams(location.search);

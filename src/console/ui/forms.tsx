@@ -101,14 +101,16 @@ export function Form({ verb, send, children, danger, readOnly, beside, also }: F
     >
       <Stack component="fieldset" gap="sm" m={0} p={0} bd={0} miw={0} {...{ disabled: readOnly }}>
         {children}
-        {error && <Notice tone="bad">{error.message}</Notice>}
         {!readOnly && (
-          <Group justify="flex-end" gap="xs" mt={4}>
-            {beside}
-            <Button type="submit" color={danger ? 'red' : undefined} loading={isPending}>
-              {verb}
-            </Button>
-          </Group>
+          <Stack gap="sm" className="form-end">
+            {error && <Notice tone="bad">{error.message}</Notice>}
+            <Group justify="flex-end" gap="xs">
+              {beside}
+              <Button type="submit" color={danger ? 'red' : undefined} loading={isPending}>
+                {verb}
+              </Button>
+            </Group>
+          </Stack>
         )}
       </Stack>
     </form>

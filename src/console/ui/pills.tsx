@@ -1,4 +1,5 @@
 import {
+  ArrowLeftRight,
   Ban,
   Circle,
   CircleCheck,
@@ -11,7 +12,6 @@ import {
   type LucideIcon,
   MessageCircleQuestion,
   Radio,
-  Replace,
   TriangleAlert,
   Unplug,
   UserCheck,
@@ -40,7 +40,7 @@ const LOOKS: Record<string, Look> = {
   WAITING_FOR_OPERATOR: ['warn', MessageCircleQuestion, 'Needs an answer'],
   TO_REVIEW: ['neutral', CircleDashed],
   APPROVED: ['accent', UserCheck],
-  OVERRIDDEN: ['warn', Replace],
+  OVERRIDDEN: ['warn', ArrowLeftRight],
   ONLINE: ['good', CircleCheck],
   BUSY: ['info', Clock],
   UNHEALTHY: ['bad', TriangleAlert],

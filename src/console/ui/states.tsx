@@ -31,8 +31,8 @@ export function Empty({ icon: Icon, title, children, action }: EmptyProps): Reac
   return (
     <EmptyState
       icon={<Icon strokeWidth={1.5} />}
-      color={Icon === CircleAlert ? 'red' : undefined}
-      styles={{ indicator: { scale: 0.8 } }}
+      data-tone={Icon === CircleAlert ? 'bad' : 'accent'}
+      styles={{ indicator: { scale: 0.8, color: 'var(--tone)', background: 'var(--tint)' } }}
       title={title}
       description={children}
       variant="light"
@@ -63,11 +63,17 @@ export function Failed({ error, retry }: { error: Error; retry: () => unknown })
       </Empty>
     );
   }
-  const again = (
-    <Button variant="default" onClick={() => void retry()}>
-      Try again
-    </Button>
-  );
+  // Trying the same address again would only be refused again.
+  const again =
+    (isProblem(error, 'INVALID_INPUT') || isProblem(error, 'BAD_USER_INPUT')) && location.search ? (
+      <Button component={Link} href={location.pathname} variant="default">
+        Clear the filters
+      </Button>
+    ) : (
+      <Button variant="default" onClick={() => void retry()}>
+        Try again
+      </Button>
+    );
   return (
     <div role="alert">
       <Empty icon={CircleAlert} title="This could not be loaded" action={again}>
