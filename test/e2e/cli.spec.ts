@@ -169,6 +169,19 @@ describe('settings', () => {
   });
 });
 
+describe('lists', () => {
+  it('take a limit past a page, and a step by its number', async () => {
+    const id = await server.admin.start(['Do something odd']);
+    await server.admin.ended(id);
+    const [runs, log] = await Promise.all([
+      deployment.cli(...remotely('runs', '--limit', '1000', '--json')),
+      deployment.cli(...remotely('log', id, '--step', '1', '--json')),
+    ]);
+    expect(runs.json.runs[0].id).toBe(id);
+    expect(new Set(log.json.entries.map(({ step }) => step))).toEqual(new Set(['step-1']));
+  });
+});
+
 describe('doctor', () => {
   it('says which part does not work', async () => {
     const { code, json } = await deployment.cli(['doctor', '--json'], {

@@ -232,7 +232,7 @@ describe('the pipeline', () => {
     expect(await test()).toEqual({ ok: true, problem: null });
     const set = await world.deployment.cli(
       ['connection', 'set', connection, '--provider', 'anthropic', '--base-url', url],
-      { input: 'sk-wrong-key\n' },
+      { input: Buffer.from('\uFEFFsk-wrong-key\r\n', 'utf16le') },
     );
     expect(set.code).toBe(0);
     const { ok, problem } = await test();

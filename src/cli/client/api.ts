@@ -34,13 +34,13 @@ export class Api {
     return valueOf(await this.transport.request(query, variables));
   }
 
-  /** Every page of a connection, for a query that takes `$after`. */
-  async askAll<Node>(query: string, variables: object = {}): Promise<Node[]> {
+  /** Every page of a connection, or its first `most` nodes, for a query that takes `$after`. */
+  async askAll<Node>(query: string, variables: object = {}, most = Infinity): Promise<Node[]> {
     const nodes: Node[] = [];
     for (let after: string | null = null; ;) {
       const page: Connection<Node> = await this.ask(query, { ...variables, after });
       nodes.push(...page.nodes);
-      if (!page.pageInfo.hasNextPage) return nodes;
+      if (!page.pageInfo.hasNextPage || nodes.length >= most) return nodes.slice(0, most);
       after = page.pageInfo.endCursor;
     }
   }

@@ -13,7 +13,7 @@ export async function fetchFrom(base: string, path: string, request: RequestInit
   const response = await fetch(base + path, { ...request, redirect: 'error' }).catch((error: Error) => {
     throw new Refusal(
       'UNAVAILABLE',
-      `Cannot reach ${base} (${messageOf(error.cause ?? error)}). Check that the server is up.`,
+      `Cannot reach ${base} (${messageOf(error.cause ?? error)}). Check the address, and that the server is up.`,
     );
   });
   if (response.ok) return response;

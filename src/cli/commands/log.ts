@@ -47,7 +47,7 @@ export function addLog(program: Command): void {
     .option('--type <types>', `only these, separated by commas: ${ENTRY_TYPES.join(', ')}`, (given) =>
       given.split(',').map((type) => enumValue(type, ENTRY_TYPES)),
     )
-    .option('--step <key>', 'only this step, such as step-2')
+    .option('--step <key>', 'only this step, such as step-2 or just 2', (given) => given.replace(/^\d+$/, 'step-$&'))
     .addOption(enumOption('--view <view>', 'how much to show', LOG_VIEWS))
     .option('--raw', 'print the whole record as JSON, whatever the filters')
     .action((id: string, { type: types, raw, ...filters }: { type?: string[]; raw?: boolean }, command: Command) =>
@@ -62,7 +62,7 @@ export function addLog(program: Command): void {
         const run = await readLog(api, { id, types, ...filters });
         print(command, run, () => [
           `${oneLine(run.title)}: ${run.status ?? run.state} (times are UTC)`,
-          ...run.entries.map(describe),
+          ...(run.entries.length > 0 ? run.entries.map(describe) : ['No entry fits the filters.']),
         ]);
       }),
     );

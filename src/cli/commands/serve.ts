@@ -30,11 +30,14 @@ export function addServe(program: Command): void {
       );
       const interrupted = nextSignal();
       const { url, signInLink } = server;
+      // Another command cannot know of an option, or of a port that was picked.
+      const knowsAddress = config.publicUrl !== undefined || (!port && config.port !== 0);
+      const setting = knowsAddress ? '' : ` with TESTIMONY_PORT=${new URL(url).port}`;
       print(command, { url, signInLink }, () => [
         `Testimony is listening on ${url}/graphql`,
         signInLink
           ? `Open the console with this link, which works once: ${signInLink}`
-          : `The console is at ${config.publicUrl ?? url}, and "testimony console" prints a link that signs you in.`,
+          : `The console is at ${config.publicUrl ?? url}, and "testimony console"${setting} prints a link that signs you in.`,
       ]);
       await interrupted;
       await server.close(nextSignal());

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { Refusal } from '../../domain/common/refusal.js';
 import { LimitName } from '../../domain/runs/run-limits.js';
 import { type Api, OR_REFUSAL, withApi } from '../client/api.js';
 import { dollars, limitOption, pipelineFrom, type PipelineOptions, withPipelineOptions } from '../shell/options.js';
@@ -91,8 +92,10 @@ export function addSettings(program: Command): void {
     .option('--output <usd>', 'tokens that it writes', dollars)
     .option('--cache-read <usd>', 'tokens read from the cache; by default as input', dollars)
     .option('--cache-write <usd>', 'tokens written to the cache; by default as input', dollars)
-    .action((model: string, price: object, command: Command) =>
+    .action((model: string, price: Partial<Record<string, string>>, command: Command) =>
       withApi(command, async (api) => {
+        if (Object.keys(price).length > 0 && !(price.input && price.output))
+          throw new Refusal('INVALID_INPUT', 'A price needs both --input and --output.');
         const mutation = `mutation ($model: String!, $price: PriceInput) { priceSet(model: $model, price: $price) { ${OR_REFUSAL} } }`;
         await api.ask(mutation, { model, price: Object.keys(price).length > 0 ? price : null });
         await show(api, command);
