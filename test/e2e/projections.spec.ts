@@ -98,7 +98,7 @@ describe('a new version of a projection', () => {
     await endedRun('Later');
     expect([await count(first, older), await count(second, newer)]).toEqual([4, 4]);
     await first.close();
-    await second.rebuild(newer).finally(() => second.close());
+    await second.rebuild().finally(() => second.close());
     expect(await tablesLike('^starts_')).toEqual(['starts_v2']);
   });
 });

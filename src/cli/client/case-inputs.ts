@@ -36,14 +36,13 @@ export interface LocalTest extends LocalCase {
 /** The files that steps upload. Of a step that is left to a model, any quoted file name may be one. */
 function uploadsIn({ background = [], preconditions, steps }: TestCase): { name: string; certain: boolean }[] {
   return [...preconditions, ...[...background, ...steps].map(({ action }) => action)].flatMap((text) => {
+    if (!/upload|attach|import/i.test(text)) return [];
     const reading = readWording(text, 'instruction');
     const names = reading.understood
       ? reading.operations.flatMap((operation) =>
           'action' in operation && operation.action.kind === 'upload' ? [operation.action.file] : [],
         )
-      : /upload|attach|import/i.test(text)
-        ? (text.match(/(?<=["“'`])[^"“”'`]+\.\w+(?=["”'`])/g) ?? [])
-        : [];
+      : (text.match(/(?<=["“'`])[^"“”'`]+\.\w+(?=["”'`])/g) ?? []);
     return names.map((name) => ({ name, certain: reading.understood }));
   });
 }

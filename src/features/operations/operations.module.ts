@@ -20,7 +20,7 @@ class RebuildProjections extends Command<RebuildType> {}
 class RebuildProjectionsHandler extends UsesPlatform {
   async execute(): Promise<RebuildType> {
     const { projector } = this.platform;
-    for (const projection of projector.projections) await projector.rebuild(projection);
+    await projector.rebuild();
     return { projections: projector.projections.map(({ name }) => name) };
   }
 }

@@ -82,18 +82,22 @@ export class Projector {
     await Promise.all(projections.map((projection) => this.reach(projection, head)));
   }
 
-  /** Queries go on reading the old rows until the new ones are complete. */
-  async rebuild(projection: Projection): Promise<void> {
-    await ensureTables(this.source.manager, projection, this.stallMs);
+  /** Reads the log once for all. Queries go on reading the old rows until the new ones are complete. */
+  async rebuild(): Promise<void> {
+    const { projections } = this;
+    for (const projection of projections) await ensureTables(this.source.manager, projection, this.stallMs);
     await this.source.transaction(async (db) => {
-      const schema = await shadowTables(db, [projection]);
-      const nearlyAll = await this.applyUpTo(db, projection, START, await this.log.head());
-      await lockPosition(db, projection, this.stallMs);
-      await savePosition(db, projection, await this.applyUpTo(db, projection, nearlyAll, await this.log.head()));
-      for (const table of tablesOf(db, projection)) {
-        await db.query(`delete from ${schema}.${table}; insert into ${schema}.${table} select * from pg_temp.${table}`);
+      const schema = await shadowTables(db, projections);
+      const nearlyAll = await this.applyFrom(db, projections, START);
+      for (const projection of projections) {
+        await lockPosition(db, projection, this.stallMs);
+        await savePosition(db, projection, await this.applyFrom(db, [projection], nearlyAll));
+        for (const table of tablesOf(db, projection))
+          await db.query(
+            `delete from ${schema}.${table}; insert into ${schema}.${table} select * from pg_temp.${table}`,
+          );
+        await dropOlderVersions(db, projection);
       }
-      await dropOlderVersions(db, projection);
     });
   }
 
@@ -129,16 +133,12 @@ export class Projector {
     });
   }
 
-  private async applyUpTo(
-    db: EntityManager,
-    projection: Projection,
-    from: Position,
-    head: Position,
-  ): Promise<Position> {
+  private async applyFrom(db: EntityManager, projections: readonly Projection[], from: Position): Promise<Position> {
+    const head = await this.log.head();
     let position = from;
     while (position < head) {
       const page = await this.log.readAll(position, PAGE);
-      await applyPage(projection, page, db);
+      for (const projection of projections) await applyPage(projection, page, db);
       position = page.position;
     }
     return position;
