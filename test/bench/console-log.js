@@ -1,7 +1,6 @@
 // Times the console on a log of 10,000 entries: opening it with an empty cache, and scrolling it.
 // Usage, after a build: node test/bench/console-log.js
-import { chromium } from 'playwright-core';
-import { findBrowser } from '../../dist/src/devices/browser/find-browser.js';
+import { signedInPage } from './support/console-page.js';
 import { withDeployment } from './support/deployment.js';
 import { served } from './support/served.js';
 
@@ -54,18 +53,13 @@ await withDeployment(async (deployment) => {
     });
   await mutate('reportFinish', 'ReportFinishInput', { runId, verdict: 'PASS' });
 
-  const browser = await chromium.launch({ executablePath: findBrowser() });
-  deployment.defer(() => browser.close());
-  const { url } = (await api.ask('mutation { signInLinkCreate { ... on SignInLink { url } } }')).signInLinkCreate;
-  const page = await browser.newPage({ viewport: { width: 1366, height: 800 }, locale: 'en-US' });
-  await page.goto(url);
-  await page.getByText('Latest runs').waitFor();
+  const page = await signedInPage(api, deployment);
   await page.addInitScript(noteTimes);
   const devtools = await page.context().newCDPSession(page);
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
     await devtools.send('Network.clearBrowserCache');
-    await page.goto(new URL(`/runs/${runId}`, url).href);
+    await page.goto(new URL(`/runs/${runId}`, api.origin).href);
     await page.getByRole('button', { name: 'Record verifies' }).waitFor();
     rounds.push(await (await page.waitForFunction(() => window.times.whole && window.times)).jsonValue());
   }

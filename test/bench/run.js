@@ -29,12 +29,12 @@ const machine = await withDeployment(async ({ record, dataDir }) => ({
 
 const rows = [];
 for (const name of chosen.length > 0 ? chosen : available) {
-  console.error(`Measuring ${name}`);
+  console.error(`Measuring ${name}, ${Math.round(process.uptime())} s in`);
   const { default: row } = await import(`./rows/${name}.js`);
   rows.push({
     name,
     ...(await withDeployment((deployment) =>
-      row.count ? row.count(deployment) : measure(row, { ...deployment, ...effort }),
+      row.count ? row.count(deployment, options) : measure(row, { ...deployment, ...effort }),
     )),
   });
 }

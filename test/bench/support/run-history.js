@@ -74,15 +74,28 @@ function eventsOf(startedAt, reviewers) {
 }
 
 /** Appends `count` runs, spread evenly over the period, day and night. */
-export async function appendRuns(log, workspace, count) {
+async function appendRuns(log, workspace, count, from) {
   const reviewers = [randomUUID(), randomUUID(), randomUUID()];
   let started = 0;
   const appendSome = async () => {
     while (started < count) {
-      const startedAt = PERIOD.from + Math.floor(((started++ + number()) / count) * PERIOD.days * DAY);
+      const startedAt = from + Math.floor(((started++ + number()) / count) * PERIOD.days * DAY);
       const head = { workspace, stream: `run-${randomUUID()}`, seq: 0, hash: null };
       await log.append(head, 'system', eventsOf(startedAt, reviewers));
     }
   };
   await Promise.all(Array.from({ length: 128 }, appendSome));
+}
+
+/** Fills a served deployment with runs, and waits until the figures count them all. */
+export async function fillWithRuns({ ask }, { log, pool }, runs, from = PERIOD.from) {
+  await appendRuns(log, (await ask('{ viewer { workspace { id } } }')).viewer.workspace.id, runs, from);
+  const caughtUp = () =>
+    ask(
+      '{ dashboard { total { runs { count } } } decisionHistory(first: 0) { nodes { id } } checkpoint { size } }',
+    ).catch((error) => (error.code === 'UNAVAILABLE' ? caughtUp() : Promise.reject(error)));
+  const { count } = (await caughtUp()).dashboard.total.runs;
+  if (count !== runs) throw new Error(`The dashboard counts ${count} of ${runs} runs.`);
+  // As autovacuum would have, had the runs come over 90 days.
+  await pool.query('vacuum analyze');
 }
