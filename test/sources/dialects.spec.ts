@@ -157,6 +157,10 @@ describe('cases', () => {
     expect(await outline(name, content)).toEqual(['A', 'B'].map((title) => [null, title, [['Reload']]]));
   });
 
+  it('need no more than an id beside their steps', async () => {
+    expect((await outline('a.csv', 'ID,Steps\nC1,Pay\nC2,Reload')).map(([id]) => id)).toEqual(['C1', 'C2']);
+  });
+
   it('may share a title in Azure DevOps', async () => {
     const text = `Work Item Type,Title,Test Step,Step Action\n${'Test Case,A,,\n,,1,Reload\n'.repeat(2)}`;
     expect(await outline('a.csv', text)).toHaveLength(2);

@@ -27,6 +27,8 @@ export class Draft {
   labelled = false;
   /** Its source says that it is a case, with or without steps. */
   declared = false;
+  /** Its title is an item of a list of cases. */
+  isListed = false;
   /** The level of the headings of its parts. */
   partLevel = 0;
   private readonly parts: Partial<Record<Field, string[]>> = {};
@@ -76,7 +78,7 @@ export class Draft {
     if (this.parent?.labelled && this.parent.steps.length > 0) return false;
     const stepLike = guessed.filter(({ text }) => looksLikeStep(text)).length;
     if (guessed.some(({ marker }) => marker === 'number')) return stepLike > 0;
-    if (guessed.some(({ marker }) => marker)) return stepLike * 2 >= guessed.length;
+    if (guessed.some(({ marker }) => marker)) return stepLike * 2 >= guessed.length || (stepLike > 0 && this.isListed);
     return steps.length > 1 && steps.steps().every(({ action }) => sentencesOf(action).length <= 2);
   }
 
@@ -102,10 +104,10 @@ export class Draft {
   /** Sentences and remarks that were taken for steps were an introduction, if a list or a label follows them. */
   retractSentences(): void {
     const { guessed, steps } = this;
-    const isListed =
+    const areSteps =
       guessed.some(({ marker }) => marker === 'number') ||
       guessed.some(({ marker, text }) => marker && looksLikeStep(text));
-    if (this.labelled || guessed.length === 0 || isListed || steps.hasExpectation) return;
+    if (this.labelled || guessed.length === 0 || areSteps || steps.hasExpectation) return;
     for (const { action } of steps.steps()) this.part('description').push(action);
     guessed.length = 0;
     steps.clear();

@@ -144,6 +144,7 @@ export class Outline {
     if (endsInExpectation) return this.addStep(line);
     if (label?.field !== 'expected' && this.isTitleItem(line, next)) {
       this.begin(line.text, TITLE_LINE, line.place);
+      this.draft.isListed = true;
       this.titleItem = line;
       return;
     }

@@ -26,10 +26,13 @@ export class Columns {
     const objective = isUnnamed
       ? keys.findIndex((key, at) => fields[at] === 'description' && /^test|objective|purpose/.test(key))
       : -1;
+    // In a table of one case's steps, an id only numbers them.
+    const isOfCases = fields.some(
+      (field, at) => /^(title|description|preconditions)$/.test(field ?? '') || keys[at]!.endsWith('steps'),
+    );
     this.fields = fields.map((field, at) => {
       const key = keys[at] ?? '';
-      if (field === 'id' && key === 'id' && !fields.includes('title') && !fields.includes('description'))
-        return 'number';
+      if (field === 'id' && key === 'id' && !isOfCases) return 'number';
       if (at === objective) return 'title';
       if (field !== 'expected') return field;
       // Beside an expected result, a plain "Result" is how the last run went.
