@@ -3,7 +3,7 @@ import { badge, Markup, markup, moment, table, terms } from '../evidence/report/
 import { STYLE } from '../evidence/report/style.js';
 import { sectionsOfInsights } from './insights.js';
 import type { PictureOf } from './pictures.js';
-import { type ReportedStep, type RunReport, stepsOf } from './run-report.js';
+import { causeOf, type ReportedStep, type RunReport, stepsOf } from './run-report.js';
 import { needsALook, signOffOf, type SuiteReport } from './suite-report.js';
 
 const REPORT_STYLE = `${STYLE}
@@ -76,7 +76,7 @@ async function* closerLook(run: RunReport, pictureOf: PictureOf): AsyncGenerator
   const { id, title, status, failure, summary, issues, conclusion } = run;
   const steps = stepsOf(run).filter((step) => step.status !== 'PASSED' && step.actual);
   yield markup`<section id="run-${id}"><h3>${badge(status ?? 'NONE')} ${title}</h3>
-${terms({ Failure: failure?.type, Result: steps.length === 0 && summary, Issues: issues.join('\n'), Review: run.finalVerdict && conclusion, Notes: run.signOffs.at(-1)?.notes })}\n`
+${terms({ Cause: failure && causeOf(failure), Result: steps.length === 0 && summary, Issues: issues.join('\n'), Review: run.finalVerdict && conclusion, Notes: run.signOffs.at(-1)?.notes })}\n`
     .html;
   for (const step of steps) yield stepBlock(step, step.frame && (await pictureOf(step.frame.blob))).html;
   yield '</section>\n';

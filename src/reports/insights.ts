@@ -1,7 +1,7 @@
 import { addUsd } from '../domain/models/cost.js';
-import { type Failure, type FailureType, LOOK_AT_FIRST } from '../domain/runs/failure.js';
+import { type Failure, LOOK_AT_FIRST } from '../domain/runs/failure.js';
 import type { WorkflowResult } from '../domain/views/workflow-result.js';
-import { lengthOf } from './run-report.js';
+import { causeOf, lengthOf } from './run-report.js';
 
 const ITEMS_TOLD = 20;
 const WORTH_SHARING_MS = 120_000;
@@ -12,7 +12,7 @@ export interface RunFigures {
   readonly title: string;
   readonly verdict: string | null;
   readonly finalVerdict: string | null;
-  readonly failure: Pick<Failure, 'type'> | null;
+  readonly failure: Pick<Failure, 'type' | 'subType'> | null;
   readonly modelCalls: number;
   readonly tokens: number;
   readonly costUsd: string | null;
@@ -46,16 +46,6 @@ export interface Insights {
   readonly hints: readonly string[];
 }
 
-const CAUSES: Record<FailureType, string> = {
-  EXPECTED_FAILURE: 'The application did not do what the test expects',
-  AI_COULD_NOT_COMPLETE: 'A step could not be carried out or checked',
-  STEP_LIMIT_REACHED: 'A limit was reached',
-  STOPPED_MANUALLY: 'The run was stopped',
-  PLATFORM_ERROR: 'Something outside the test went wrong',
-  BUDGET_EXCEEDED: 'A budget ran out',
-  OTHER: 'The test could not give a result',
-};
-
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const passes = ({ verdict, finalVerdict }: RunFigures): boolean => (finalVerdict ?? verdict) === 'PASS';
 
@@ -65,7 +55,7 @@ function actionFor(run: RunFigures): Action[] {
   if (!failure || (finalVerdict && workflow?.diagnosis?.suspect === 'JUDGE'))
     return [{ cause: 'A person found that it does not pass', title, runId, fix: 'Read the notes of their review.' }];
   const { cause, fix } = workflow?.diagnosis ?? {
-    cause: CAUSES[failure.type],
+    cause: causeOf(failure),
     fix: `Look first at: ${LOOK_AT_FIRST[failure.type]}`,
   };
   return [{ cause, title, runId, fix: fix.replace('judge RUN', `judge ${runId}`) }];
@@ -167,7 +157,12 @@ export function sectionsOfInsights({ actions, differences, metrics, hints }: Ins
     const [{ fix }] = items as [Action];
     return items.every((item) => item.fix === fix)
       ? { text: `${cause}. ${fix}`, under: few(items.map(({ title }) => title)) }
-      : { text: `${cause}.`, under: few(items.map((item) => `${item.title}. ${item.fix}`)) };
+      : {
+          text: `${cause}.`,
+          under: few(
+            items.map((item) => (item.fix.startsWith(`${item.title} `) ? item.fix : `${item.title}. ${item.fix}`)),
+          ),
+        };
   });
   return [
     { heading: 'Action required', lines: required },

@@ -1,6 +1,6 @@
 import type { Frame } from '../domain/devices/frame.js';
 import type { Recorded } from '../domain/log/event.js';
-import { type Failure, LOOK_AT_FIRST, type Status, type Verdict } from '../domain/runs/failure.js';
+import { type Failure, type FailureType, LOOK_AT_FIRST, type Status, type Verdict } from '../domain/runs/failure.js';
 import { labelOf } from '../domain/runs/plan.js';
 import type { RunEvent } from '../domain/runs/run-events.js';
 import {
@@ -64,6 +64,21 @@ export interface RunReport {
 }
 
 export type NameOf = (memberId: string) => string;
+
+const CAUSES: Record<FailureType, string> = {
+  EXPECTED_FAILURE: 'The application did not do what the test expects',
+  AI_COULD_NOT_COMPLETE: 'A step could not be carried out or checked',
+  STEP_LIMIT_REACHED: 'A limit was reached',
+  STOPPED_MANUALLY: 'The run was stopped',
+  PLATFORM_ERROR: 'Something outside the test went wrong',
+  BUDGET_EXCEEDED: 'A budget ran out',
+  OTHER: 'The test could not give a result',
+};
+
+/** In words, since a reader could take `EXPECTED_FAILURE` for a failure that was expected. */
+export function causeOf({ type, subType }: Pick<Failure, 'type' | 'subType'>): string {
+  return subType === 'preconditionNotMet' ? 'A precondition was not met' : CAUSES[type];
+}
 
 function headingOf({ phase, kind }: StepView): string {
   if (kind === 'PRECONDITION') return 'Preconditions';
@@ -162,7 +177,7 @@ function summaryOf({ counters: { total, ...counts }, failure, caveats, report }:
 function conclusionOf(run: RunSummary, diagnosis?: WorkflowResult['diagnosis']): string {
   const { status, verdict, failure, endedAt } = run;
   if (!status) return endedAt ? 'The run ended with no verdict.' : 'The run has not ended.';
-  const own = `The run ended ${status}${failure ? ` (${failure.type})` : ''}, so its own verdict is ${verdict}.`;
+  const own = `${failure ? `${causeOf(failure)}. ` : ''}The run ended ${status}, so its own verdict is ${verdict}.`;
   const final = standingOf(run).verdict;
   const review = {
     OVERRIDDEN: `A person overrode it: the final verdict is ${final}.`,

@@ -57,7 +57,10 @@ function passwordsInStep({ action, expected, data }: CaseStep): string[] {
 }
 
 /** A value too short to be hidden is left out, since nothing could be done about it. */
-export function passwordsInCase(testCase: TestCase, place = 'outside its steps'): { value: string; place: string }[] {
+export function passwordsInCase(
+  testCase: TestCase,
+  place = 'in a condition or a remark',
+): { value: string; place: string }[] {
   const { title, description, background = [], preconditions, steps, postconditions, passCriteria } = testCase;
   const rest = [title, description, ...preconditions, ...postconditions, ...passCriteria, ...testCase.failCriteria];
   const inSteps = (some: readonly CaseStep[], kind: string): { value: string; place: string }[] =>
