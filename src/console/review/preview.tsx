@@ -60,7 +60,11 @@ export function Preview({ run, signed }: RunToReviewQuery & { signed: () => void
                 <span className="written small">
                   {step.kind !== 'STEP' && <span className="muted">{step.label}: </span>}
                   {step.action}
-                  {step.expected && <span className="muted"> Expected: {step.expected}</span>}
+                  {step.expected && (
+                    <span className="muted" style={{ display: 'block' }}>
+                      Expected: {step.expected}
+                    </span>
+                  )}
                   {step.id === chosen?.id && step.actual && (
                     <b style={{ display: 'block', fontWeight: 550 }}>{step.actual}</b>
                   )}

@@ -12,9 +12,17 @@ import { everyOption, words } from '../ui/format.js';
 import { type Fields, FormDialog } from '../ui/forms.js';
 import { toneOf } from '../ui/pills.js';
 
-export function ownVerdictOf({ verdict, failure, origin, modelCalls }: ReviewableFragment): string {
-  const whose = origin === 'REPORTED' ? 'reported' : modelCalls > 0 ? "AI's" : "run's";
-  return `The ${whose} verdict: ${verdict ? words(verdict) : 'none'}${failure ? ` (${words(failure.type)})` : ''}`;
+/** A stop or a fault of the platform is not a model's doing, whatever models took part. */
+function whoseVerdict({ failure, origin, modelCalls }: ReviewableFragment): string {
+  if (origin === 'REPORTED') return 'reported';
+  return modelCalls > 0 && failure?.type !== 'STOPPED_MANUALLY' && failure?.type !== 'PLATFORM_ERROR'
+    ? "AI's"
+    : "run's";
+}
+
+export function ownVerdictOf(run: ReviewableFragment): string {
+  const { verdict, failure } = run;
+  return `The ${whoseVerdict(run)} verdict: ${verdict ? words(verdict) : 'none'}${failure ? ` (${words(failure.type)})` : ''}`;
 }
 
 interface OverrideDialogProps {
@@ -70,9 +78,7 @@ export function OverrideDialog({ run: current, close, signed }: OverrideDialogPr
         name="reason"
         label="Reason"
         data={everyOption(OverrideReason)}
-        defaultValue={
-          run.modelCalls > 0 || run.origin === 'REPORTED' ? OverrideReason.AiMisjudged : OverrideReason.Other
-        }
+        defaultValue={whoseVerdict(run) === "run's" ? OverrideReason.Other : OverrideReason.AiMisjudged}
       />
       <Textarea
         name="notes"
