@@ -85,6 +85,8 @@ describe('steps with their results', () => {
         data: { results: [{ jira: { summary: 'A' }, steps: PAIRED.map(([action, result]) => ({ action, result })) }] },
       }),
     ],
+    ['other words for them', 'a.csv', `Title,How,Expected\nA,${PAIRED[0]}\n,${PAIRED[1]}`],
+    ['other keys', 'a.json', json({ name: 'A', steps: PAIRED.map(([action, see]) => ({ do: action, see })) })],
     ['arrows', 'a.md', `# A\n## Steps & expected results\n1. ${OPEN} → ${LOADS}\n2. ${SAVE} → ${SAVED}`],
     ['headings', 'a.md', `# A\n## Steps\n### 1. ${OPEN}\nExpected: ${LOADS}\n### 2. ${SAVE}\n${SAVED}`],
     [
@@ -159,6 +161,11 @@ describe('cases', () => {
 
   it('need no more than an id beside their steps', async () => {
     expect((await outline('a.csv', 'ID,Steps\nC1,Pay\nC2,Reload')).map(([id]) => id)).toEqual(['C1', 'C2']);
+  });
+
+  it('may have a heading for their id and another for their title', async () => {
+    const text = [1, 2].map((n) => `## Test case ID: K-${n}\n## Title: T${n}\n## Steps\n1. Reload\n`).join('');
+    expect(await outline('a.md', text)).toEqual([1, 2].map((n) => [`K-${n}`, `T${n}`, [['Reload']]]));
   });
 
   it('may share a title in Azure DevOps', async () => {

@@ -85,6 +85,9 @@ export class Outline {
       else if (line.text) this.addStep({ ...line, indent: -1 });
       return;
     }
+    const follows = next?.kind === 'heading' && next.level === level;
+    // A case may have a heading for its id, and then one for its title.
+    if (label?.field === 'id' && label.value && opened === 'title' && follows) this.begin('', level, place);
     if (label && this.headsPart(label, level)) {
       // An unknown section among the parts of a case does not take the later ones for its own.
       if (level === this.draft.level && this.draft.isAside && this.draft.parent!.steps.length === 0)
@@ -115,7 +118,8 @@ export class Outline {
   private headsPart({ field, value }: Label, level: number): boolean {
     const isBelow = level > this.draft.level;
     if (field === 'expected' && value) return true;
-    if (field === 'title') return !value && isBelow && level > 1;
+    const isUntitled = this.draft !== this.root && !this.draft.heading && this.draft.steps.length === 0;
+    if (field === 'title') return value ? isUntitled && level === this.draft.level : isBelow && level > 1;
     if (value) return field === 'id' || (isBelow && this.draft !== this.root && field !== 'aside');
     return level > 1 || this.draft !== this.root || field === 'steps' || field === 'preconditions';
   }

@@ -8,7 +8,7 @@ const NAMES = {
     '(test|testcase|case|scenario|short|brief)?(description|objectives?|purpose|goals?)|overview|beschreibung|ziel|objectif|descripcion|descricao|objetivo',
   tags: 'tags?|labels?|keywords',
   preconditions:
-    '(test)?(pre(conditions?|requisites?|requisits?|reqs?|requirements?))|preconds|setup|assumptions|initial(state|conditions?)|' +
+    '(test)?(pre(conditions?|requisites?|requisits?|reqs?|requirements?))|preconds|(test)?(environment)?setup|assumptions|initial(state|conditions?)|' +
     'vorbedingung(en)?|voraussetzung(en)?|prerequis|precondicion(es)?|precondicoes',
   background: 'backgroundsteps',
   steps:
@@ -99,7 +99,7 @@ const ACTION = new RegExp(
     'select|choose|pick|check|uncheck|tick|untick|toggle|hover|drag|drop|scroll|swipe|reload|refresh|wait|accept|' +
     'dismiss|upload|download|attach|remember|clear|close|submit|save|search|log ?(?:in|out|on)|sign ?(?:in|out|up)|' +
     'create|add|delete|remove|edit|change|set|switch|enable|disable|repeat|return|send|leave|try|resize|move|access|insert|provide|view|expand|sort|filter|copy|paste|use' +
-    ')(?:e?s)?(?: |$)',
+    ')(?:e?s)?(?: |\\.?$)',
   'i',
 );
 const CHECK =

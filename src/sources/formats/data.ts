@@ -30,7 +30,13 @@ export function emitFields(entries: readonly Entry[], place: string, emit: Emit)
 function partsOf(object: Record<string, unknown>): Entry[] {
   const entries = entriesOf(object);
   const has = (keyword: string): boolean => entries.some(([name]) => name.toLowerCase() === keyword);
-  if (!has('when') || !has('then') || entries.some(([, , field]) => field === 'steps')) return entries;
+  if (entries.some(([, , field]) => field === 'steps'))
+    return entries.map(([name, value, field]) => [
+      name,
+      value,
+      /^given$/i.test(name) ? 'preconditions' : /^then$/i.test(name) ? 'passCriteria' : field,
+    ]);
+  if (!has('when') || !has('then')) return entries;
   return entries.map(([name, value, field]) => [
     name,
     value,

@@ -20,14 +20,15 @@ function* streamsIn(pdf: Buffer): Generator<Buffer> {
 
 /** A stream may be packed several times over. */
 async function* unpacked(content: AsyncIterable<Buffer>, layer = 0): AsyncGenerator<Buffer> {
-  const chunks = content[Symbol.asyncIterator]();
+  const chunks: AsyncIterator<Buffer, unknown> = content[Symbol.asyncIterator]();
   const first = await chunks.next();
   if (first.done) return;
+  const start = first.value;
   async function* whole(): AsyncGenerator<Buffer> {
-    yield first.value;
+    yield start;
     yield* { [Symbol.asyncIterator]: () => chunks };
   }
-  if (layer === MOST_LAYERS || !isDeflated(first.value)) return yield* whole();
+  if (layer === MOST_LAYERS || !isDeflated(start)) return yield* whole();
   yield* unpacked(Readable.from(whole()).compose(createInflate({ chunkSize: CHUNK_BYTES })), layer + 1);
 }
 

@@ -19,6 +19,8 @@ export class Columns {
       (name, at) =>
         fieldNamed(name) ?? (/^expect|[^n]expected/.test(keys[at] ?? '') && name.length < 50 ? 'expected' : undefined),
     );
+    const doing = fields.includes('steps') ? -1 : keys.findIndex((key) => /^(how|check|task|activity)$/.test(key));
+    if (doing >= 0 && fields.includes('expected')) fields[doing] = 'steps';
     const expected = keys.filter((_, at) => fields[at] === 'expected');
     // Where nothing else names a case, its objective does.
     const isUnnamed =

@@ -48,7 +48,13 @@ export function readSteps(step: unknown, place: string, emit: Emit): void {
   if (Array.isArray(step)) return inOrder(step).forEach(([at, inner]) => readSteps(inner, `${place}[${at}]`, emit));
   if (!isObject(step))
     return emitStep({ action: readLine(textIn(step), place, 'gap').text, expected: '', data: '', place }, emit);
-  const entries = entriesOf(step).filter(([, value]) => textIn(value));
+  const entries = entriesOf(step)
+    .filter(([, value]) => textIn(value))
+    .map(([name, value, field], at): Entry => [
+      name,
+      value,
+      at > 0 && /^(see|then|check|should)$/i.test(name) ? 'expected' : field,
+    ]);
   const of = (...fields: (Field | undefined)[]): Entry[] => entries.filter(([, , field]) => fields.includes(field));
   const texts = (some: Entry[]): string => textIn(some.map(([, value]) => value));
   const [action] = [

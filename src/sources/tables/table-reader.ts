@@ -104,7 +104,9 @@ export class TableReader {
       else {
         const text = cells.join(' | ');
         this.emit({ ...readLine('', place, 'break'), text, literal: true });
-        if (/^\d+\.?$/.test(filled[0]!) && looksLikeAction(filled[1]!)) this.emit(unused({ text, place }));
+        // The first of some numbered sentences may be a step in any language.
+        const isFirst = /^1\.?$/.test(filled[0]!) && filled.length > 2 && /\p{L} \p{L}/u.test(filled[1]!);
+        if (isFirst || (/^\d+\.?$/.test(filled[0]!) && looksLikeAction(filled[1]!))) this.emit(unused({ text, place }));
       }
     }
   }
