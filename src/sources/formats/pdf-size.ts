@@ -28,8 +28,9 @@ async function* unpacked(content: AsyncIterable<Buffer>, layer = 0): AsyncGenera
     yield start;
     yield* { [Symbol.asyncIterator]: () => chunks };
   }
-  if (layer === MOST_LAYERS || !isDeflated(start)) return yield* whole();
-  yield* unpacked(Readable.from(whole()).compose(createInflate({ chunkSize: CHUNK_BYTES })), layer + 1);
+  if (layer === MOST_LAYERS || !isDeflated(start)) return void (yield* whole());
+  const inflated: unknown = Readable.from(whole()).compose(createInflate({ chunkSize: CHUNK_BYTES }));
+  yield* unpacked(inflated as AsyncIterable<Buffer>, layer + 1);
 }
 
 /** A PDF does not say how large it is unpacked, so its deflated streams are counted, and none is held. */
