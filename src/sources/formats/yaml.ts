@@ -1,5 +1,5 @@
 import { FAILSAFE_SCHEMA, loadAll, mergeTag, nullCoreTag } from 'js-yaml';
-import { requireMemory, tooLarge } from '../cases/refusals.js';
+import { requireMemory, tooLarge, tooManyCases } from '../cases/refusals.js';
 import { readData } from './data.js';
 import { type Reader, textOf } from './source.js';
 
@@ -19,7 +19,19 @@ export function loadYaml(name: string, text: string): unknown[] {
   return documents;
 }
 
-export const read: Reader = (source, emit) => {
-  const documents = loadYaml(source.name, textOf(source, emit));
+/** The library holds all of a file before it gives any. Most cases show in the text, as keys that stand one under another. */
+function showsMoreCasesThan(text: string, limit: number): boolean {
+  let [count, column] = [0, -1];
+  for (const [, indent] of text.matchAll(/^([ -]*)(?:test_?)?steps:/gim)) {
+    if (column < 0) column = indent!.length;
+    if (indent!.length === column && ++count > limit) return true;
+  }
+  return false;
+}
+
+export const read: Reader = (source, emit, limits) => {
+  const text = textOf(source, emit);
+  if (showsMoreCasesThan(text, limits.casesPerFile)) throw tooManyCases(source.name, limits);
+  const documents = loadYaml(source.name, text);
   readData(documents.length === 1 ? documents[0] : documents, emit);
 };
