@@ -170,6 +170,12 @@ describe('a request', () => {
     expect(await codesOf(server.admin, query, { search: 'x'.repeat(2 ** 20) })).toEqual(['OK', 'OK']);
   });
 
+  it('is refused, and holds nothing up, when a variable is wrong in very many ways', async () => {
+    const filter = Object.fromEntries(Array.from({ length: 30_000 }, (_, index) => [`k${index}`, 1]));
+    const query = 'query ($filter: RunFilter) { runs(filter: $filter) { totalCount } }';
+    expect(codeOf(await server.admin.raw(query, { filter }))).toBe('BAD_USER_INPUT');
+  });
+
   it('is refused past its depth, also through fragments', async () => {
     const deep = '{ runs { ...Page } } fragment Page on RunConnection { edges { node { case { id } } } }';
     expect(await codesOf(strict.admin, deep)).toEqual(['TOO_LARGE', 'TOO_LARGE']);

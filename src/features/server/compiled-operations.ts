@@ -30,7 +30,8 @@ export function isWorthCompiling({ schema, document, operationName, variableValu
   const operation = getOperationAST(document, operationName);
   return (
     operation?.operation === OperationTypeNode.QUERY &&
-    !getVariableValues(schema, operation.variableDefinitions ?? [], variableValues ?? {}).errors
+    // Each error quotes the whole value, so listing them all would take quadratic time.
+    !getVariableValues(schema, operation.variableDefinitions ?? [], variableValues ?? {}, { maxErrors: 1 }).errors
   );
 }
 

@@ -34,7 +34,7 @@ import { routes } from './routes.js';
 import { serveWebSockets } from './websocket-graphql.js';
 
 /** A query brings its read models up to date by itself. This only keeps what it has to do small. */
-const PROJECT_EVERY_MS = 250;
+const PROJECT_EVERY_MS = 500;
 /** Longer than clients and proxies keep an idle connection, so that none is closed just as they reuse it. */
 const KEEP_ALIVE_MS = 95_000;
 /** Node's five minutes are too few for a video. Headers still have to come within one. */
