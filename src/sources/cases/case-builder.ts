@@ -5,7 +5,7 @@ import { type Block, type SourceWarning, unused } from './block.js';
 import type { Draft } from './draft.js';
 import { Outline } from './outline.js';
 import { tooManyCases, tooManySteps } from './refusals.js';
-import { reviewCases } from './review.js';
+import { loneResultOf, reviewCases } from './review.js';
 import { changePartOf, looksLikeAction, looksLikeStep } from './vocabulary.js';
 
 export interface SourceContents {
@@ -51,10 +51,11 @@ export class CaseBuilder {
       only.testCase.title = root.part('title')[0] ?? only.testCase.title;
       only.testCase.description ??= whole.description;
     }
+    const doubts = found.flatMap(({ draft, testCase }) => (draft.declared ? loneResultOf(testCase, draft.place) : []));
     const review = reviewCases(found.map(({ draft, testCase }) => ({ testCase, place: draft.place })));
     return {
       cases: found.map(({ testCase }) => testCase),
-      warnings: [...warnings, ...review].map(({ place, message }) => ({ place, message })),
+      warnings: [...warnings, ...doubts, ...review].map(({ place, message }) => ({ place, message })),
     };
   }
 

@@ -1,4 +1,4 @@
-import { type Block, type Heading, type Line, type SourceWarning, unused } from './block.js';
+import { type Block, excerpt, type Heading, type Line, type SourceWarning, unused } from './block.js';
 import { Draft, namesCase, OUTCOME_SENTENCE } from './draft.js';
 import { linesOf, readLine } from './lines.js';
 import { splitExpected } from './step-list.js';
@@ -7,6 +7,9 @@ import { type Field, isList, isRunResult, type Label, labelOf, looksLikeAction, 
 /** Below every real heading: a line that serves as a title, then one that serves as a label. */
 const TITLE_LINE = 7;
 const LABEL_LINE = 8;
+/** A title that begins like an action. */
+const NAMES_FLOW = /^\p{L}+(?: (?!the |an? )\p{L}+)? (?:flows?|tests|functionality|journey|scenarios)$/iu;
+const REMARK = /^\W*(?:notes?|comments?|remarks?|screenshots?|attachments?|pass\W*fail)\b/i;
 
 interface Section {
   field: Field;
@@ -103,11 +106,11 @@ export class Outline {
     const { section } = this;
     const number = next?.kind === 'line' ? (next.number ?? 0) : 0;
     const subdivides = section && isList(section.field) && level > section.level && !opened;
-    const isNumberedAction = line.marker === 'number' && number === 0 && looksLikeAction(line.text);
+    const isNumberedStep = line.marker === 'number' && number === 0 && looksLikeStep(line.text);
     const isStep =
       section?.field === 'steps' &&
       level > section.level &&
-      (opened === 'expected' || opened === 'data' || isNumberedAction);
+      (opened === 'expected' || opened === 'data' || isNumberedStep);
     if (isStep && !namesCase(text)) this.addStep({ ...line, indent: -1 });
     else if (namesCase(text) || !(subdivides || (number > 1 && this.draft.steps.head)))
       this.begin(label?.field === 'title' && label.value ? label.value : text, level, place);
@@ -152,6 +155,12 @@ export class Outline {
       this.titleItem = line;
       return;
     }
+    if (!label && line.bold && line.marker === 'number' && next?.kind === 'line' && next.number === 1) {
+      // No list counts from 1 again just after one of its own items.
+      if (next.indent <= line.indent + 1)
+        return this.readHeading({ ...line, kind: 'heading', level: TITLE_LINE }, next);
+      if (!this.section && !namesCase(this.draft.heading)) this.warnings.push(takenForStep(line));
+    }
     if (
       this.isBesideSteps(line) &&
       /^[^:"]{1,40}: /.test(line.text) &&
@@ -174,7 +183,9 @@ export class Outline {
       draft.steps.length === 0;
     if (isFirstCheck || (label && head && belongsToStep(label, line, head))) return this.addStep(line);
     if (label?.field === 'aside' && label.value && head && (!line.marker || draft.steps.isUnder(line)))
-      return this.describe(line, looksLikeStep(label.value));
+      return this.isEntryOfStep(label, line, head)
+        ? this.addStep(line)
+        : this.describe(line, looksLikeStep(label.value));
     if (label && this.isLabel(label, line, head)) return this.open(label, LABEL_LINE, line);
     if (this.isTitle(line, head, next)) return this.readHeading({ ...line, kind: 'heading', level: TITLE_LINE }, next);
     const introducesList = next?.kind === 'line' && next.number === 1 && next.indent <= line.indent;
@@ -187,6 +198,15 @@ export class Outline {
     }
     if (section && this.resumesSteps(section, line)) this.section = { field: 'steps', level: LABEL_LINE };
     this.addToSection(line);
+  }
+
+  /** Under a step, `Date: 2026-01-31` is something to fill in or to see, though a case may have a date too. */
+  private isEntryOfStep({ value }: Label, line: Line, head: Line): boolean {
+    const { steps } = this.draft;
+    if (/^actual/i.test(line.text) || !steps.isUnder(line)) return false;
+    const isRemark = REMARK.test(line.text) || isRunResult(value);
+    if (steps.introducesEntries) return !isRemark || line.marker !== null || steps.awaitsText;
+    return !isRemark && head.indent >= 0 && line.indent > head.indent + 1;
   }
 
   /** In a list of labels, such as `- Steps:` and `- Owner: Ann`, an unknown one is no step. */
@@ -205,7 +225,9 @@ export class Outline {
     return (
       opened === 'steps' ||
       opened === 'preconditions' ||
-      (next.marker !== null && looksLikeAction(next.text) && !looksLikeAction(line.text))
+      (next.marker !== null &&
+        looksLikeAction(next.text) &&
+        (!looksLikeAction(line.text) || NAMES_FLOW.test(line.text)))
     );
   }
 
@@ -221,7 +243,10 @@ export class Outline {
       (!section?.first || (!section.first.marker && !label?.text.endsWith(section.first.text) && line.after !== 'gap'));
     const isEntry = isList(section?.field) && Boolean(isItem || isBareEntry);
     if (isList(field)) return !isEntry || value !== '' || /[:：]$/.test(line.text) || line.bold === true;
-    if (field === 'aside' && !isItem && (isRunResult(value) || /^actual/i.test(line.text))) return true;
+    // `Status: Failed` is how a run went, unless it is all that an expectation has to say.
+    const isOfRun =
+      (isRunResult(value) && !(section?.field === 'expected' && !section.first)) || /^actual/i.test(line.text);
+    if (field === 'aside' && !isItem && isOfRun) return true;
     if (field === 'title' && line.marker === 'number' && this.draft.heading) return false;
     const isInStep = head && (line.indent > head.indent + 1 || (line.marker && line.indent >= head.indent));
     return !isEntry && !isInStep;
@@ -306,4 +331,9 @@ function belongsToStep({ field, value }: Label, line: Line, head: Line): boolean
   return (
     value !== '' && line.indent >= head.indent - 1 && !(line.after === 'gap' && /^expected results/i.test(line.text))
   );
+}
+
+function takenForStep({ text, place }: Line): SourceWarning {
+  const advice = 'If it is the title of a case, make it a heading. If not, put a "Steps" label above the list.';
+  return { place, message: `${excerpt(text)} was taken for one step, with the list under it. ${advice}` };
 }

@@ -27,3 +27,12 @@ export function reviewCases(found: readonly { testCase: TestCase; place: string 
   }
   return warnings;
 }
+
+/** A table's only result, in the row that begins the case, may be that of its first step or of the whole case. */
+export function loneResultOf({ steps, passCriteria }: TestCase, place: string): SourceWarning[] {
+  const [first, ...later] = steps;
+  if (!first?.expected || first.place !== place || later.length === 0 || passCriteria.length > 0) return [];
+  if (later.some((step) => step.expected || step.place === place)) return [];
+  const advice = "If it is the whole case's result, move it to the last step's row.";
+  return [{ place, message: `${excerpt(first.expected)} is checked after step 1, and nothing later. ${advice}` }];
+}

@@ -35,6 +35,8 @@ export class StepList {
   private part: Part = 'action';
   /** A label began that part, so what follows belongs to it. */
   private labelled = false;
+  /** That label has no text beside it. */
+  private isListUnderLabel = false;
   /** The last step has a numbered list under it. */
   private nested = false;
 
@@ -44,6 +46,11 @@ export class StepList {
 
   get hasExpectation(): boolean {
     return this.open.some((step) => step.expected.length > 0);
+  }
+
+  /** The last step ends in a colon or a label, so what stands under it is its own, whatever it is called. */
+  get introducesEntries(): boolean {
+    return this.labelled ? this.isListUnderLabel : (this.open.at(-1)?.action[0]?.endsWith(':') ?? false);
   }
 
   clear(): void {
@@ -73,7 +80,7 @@ export class StepList {
     const under = this.isUnder(line);
     if (step && (label?.field === 'expected' || (label?.field === 'data' && (under || !line.marker)))) {
       this.part = label.field;
-      this.labelled = true;
+      [this.labelled, this.isListUnderLabel] = [true, !label.value || label.value.endsWith(':')];
       if (label.value) step[this.part].push(label.value);
     } else if (label?.field === 'steps' && label.value) {
       if (step?.action.length === 0) this.addAction(step, label.value);
@@ -117,7 +124,7 @@ export class StepList {
     return this.open.at(-1)?.[this.part].at(-1) ?? '';
   }
 
-  private get awaitsText(): boolean {
+  get awaitsText(): boolean {
     return this.lastText === '';
   }
 
@@ -139,7 +146,8 @@ export class StepList {
 
   private addExpected(step: OpenStep, expected: string | undefined): void {
     if (expected) step.expected.push(expected);
-    if (expected !== undefined) [this.part, this.labelled] = ['expected', true];
+    if (expected !== undefined)
+      [this.part, this.labelled, this.isListUnderLabel] = ['expected', true, /^$|:$/.test(expected)];
   }
 
   private addUnder(step: OpenStep, line: Line): void {

@@ -104,19 +104,32 @@ const ACTION = new RegExp(
 );
 const CHECK =
   /^(?:verify|ensure|confirm|assert|validate|observe|expect|make sure|check (?:that|if|whether)|then|(?:the )?test (?:passes|fails))\b|\b(?:should|must|shows?|displays|appears?|(?:is|are) (?:not )?(?:displayed|shown|visible))\b/i;
+const RESULT_VERB =
+  '(?:is|are|gets?) (?:not |now )?\\p{L}+|opens|closes|loads|appears|disappears|becomes|contains|shows|displays|should';
+const RESULT = new RegExp(`\\S (?:${RESULT_VERB})\\b`, 'u');
+/** In `Login page opens` and `Search results are listed`, the first word is no verb. */
+const STATEMENT = new RegExp(
+  '^(?!(?:given|when|and|then|the|user|i|wait|type|enter|check)\\b)\\p{L}+(?: (?:in|out|up))?' +
+    '(?: (?!(?:the|an?|that|this|if|to|on|in|and|until|for|when|whether|what|which|it|all)\\b)\\p{L}+){0,2}' +
+    ` (?:${RESULT_VERB})\\b`,
+  'iu',
+);
 
 export const looksLikeCheck = (text: string): boolean => CHECK.test(text);
 /** For text where a result is likely, as after an arrow. Elsewhere this would take any sentence for a check. */
 export const looksLikeResult = (text: string): boolean =>
-  looksLikeCheck(text) ||
-  (!looksLikeAction(text) &&
-    /\S (?:(?:is|are|gets?) (?:not |now )?\p{L}+|opens|closes|loads|disappears|becomes|contains)\b/u.test(text));
-export const looksLikeAction = (text: string): boolean => ACTION.test(text) && !/^check (that|if|whether)/i.test(text);
-export const looksLikeStep = (text: string): boolean => looksLikeAction(text) || looksLikeCheck(text);
+  looksLikeCheck(text) || (!looksLikeAction(text) && RESULT.test(text));
+export const looksLikeAction = (text: string): boolean =>
+  ACTION.test(text) && !/^check (that|if|whether)/i.test(text) && !STATEMENT.test(text);
+export const looksLikeStep = (text: string): boolean => ACTION.test(text) || looksLikeCheck(text);
 
 /** How an earlier run went, which is no expectation. */
 export const isRunResult = (text: string): boolean =>
   /^\W*(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not (?:run|executed)|untested|unexecuted)\W*$/i.test(text);
+
+/** Under "Result", `Failed` is how a run went. Under "Expected" or "Verify", it is what must be seen. */
+export const isRunResultUnder = (name: string, text: string): boolean =>
+  isRunResult(text) && /^(?:test|steps?)?(?:results?|outcome|verifications?|validations?|checks)$/.test(squash(name));
 
 /** What people write in a cell that they have nothing to put in. */
 export const isBlank = (text: string): boolean => /^(?:n\/?a|none|[-–—]*)\.?$/i.test(text.trim());

@@ -21,18 +21,29 @@ async function readSheet(book: Workbook, { name, part }: Workbook['sheets'][numb
   const merged = await book.mergedDownIn(part);
   // A result that is merged beside several steps holds after the last of them.
   let result: { cells: string[]; place: string; lastRow: number } | undefined;
+  // A cell that is merged beside several cases holds for each of them.
+  const shared = new Map<number, { text: string; lastRow: number }>();
+  let caseName = '';
   for await (const row of book.rowsOf(part)) {
     const [cells, place] = [row.cells.map(cellText), `${name} row ${row.number}`];
-    if (result && result.lastRow < row.number) {
-      table.read(result.cells, result.place);
-      result = undefined;
+    const { columns } = table;
+    const [named = caseName] = columns ? [...columns.values(cells, 'id'), ...columns.values(cells, 'title')] : [];
+    const beginsCase = named !== caseName;
+    caseName = named;
+    if (result && (beginsCase || result.lastRow < row.number)) table.read(result.cells, result.place);
+    if (result && result.lastRow < row.number) result = undefined;
+    for (const [at, { text, lastRow }] of beginsCase ? shared : []) {
+      while (cells.length <= at && lastRow >= row.number) cells.push('');
+      if (lastRow >= row.number) cells[at] ||= text;
     }
     const lastRows = merged.get(row.number);
-    const column = table.columns?.of('expected').find((at) => lastRows?.has(at));
-    if (!result && column !== undefined && table.columns!.of('steps').some((at) => cells[at] && !lastRows!.has(at))) {
+    const column = columns?.of('expected').find((at) => lastRows?.has(at));
+    if (!result && column !== undefined && columns!.of('steps').some((at) => cells[at] && !lastRows!.has(at))) {
       result = { cells: cells.map((text, at) => (at === column ? text : '')), place, lastRow: lastRows!.get(column)! };
       cells[column] = '';
     }
+    for (const [at, lastRow] of lastRows ?? [])
+      if (cells[at] && columns?.fields[at] && columns.fields[at] !== 'id') shared.set(at, { text: cells[at], lastRow });
     table.read(cells, place);
   }
   if (result) table.read(result.cells, result.place);

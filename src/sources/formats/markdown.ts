@@ -1,7 +1,7 @@
 import type { Emit, Line } from '../cases/block.js';
 import { linesOf, readLine } from '../cases/lines.js';
 import { splitOutsideQuotes } from '../cases/typed-text.js';
-import { labelOf } from '../cases/vocabulary.js';
+import { fieldNamed, labelOf } from '../cases/vocabulary.js';
 import { valueText } from '../tables/rich-text.js';
 import { TableReader } from '../tables/table-reader.js';
 import { markdown, plainText } from './markdown-inline.js';
@@ -78,7 +78,9 @@ function* tokensOf(
 class LineReader {
   private next = 0;
   private width = 0;
-  private table: TableReader | undefined;
+  private table: TableReader | 'ofItem' | undefined;
+  /** The last line that was read, if it is an item of a list. */
+  private item: Line | undefined;
   private after: Line['after'] = 'gap';
 
   constructor(
@@ -89,7 +91,7 @@ class LineReader {
   skipTo(end: number, unseen: boolean): void {
     this.next = end;
     this.table = undefined;
-    if (!unseen) this.after = 'gap';
+    if (!unseen) [this.after, this.item] = ['gap', undefined];
   }
 
   readUpTo(end: number): void {
@@ -97,16 +99,31 @@ class LineReader {
       const raw = (this.raws[this.next] ?? '').replace(/^(?: {0,3}> ?)+/, '');
       const place = `line ${this.next + 1}`;
       if (!raw.includes('|')) this.table = undefined;
-      else if (TABLE_RULE.test(this.raws[this.next + 1] ?? '')) this.table ??= new TableReader(this.emit);
-      if (this.table) this.readRow(this.table, raw, place);
+      else if (TABLE_RULE.test(this.raws[this.next + 1] ?? '')) this.table ??= this.tableFrom(raw);
+      if (this.table === 'ofItem') {
+        if (!TABLE_RULE.test(raw)) this.emit({ ...readLine('', place, 'break'), text: raw.trim(), literal: true });
+      } else if (this.table) this.readRow(this.table, raw, place);
       else if (PICTURE.test(raw)) this.emit({ kind: 'warning', place, message: 'This picture was not used.' });
       else
         for (const piece of piecesOf(raw)) {
           const line = markdownLine(piece, place, this.after);
-          if (line.text || line.marker) this.emit(line);
+          if (line.text || line.marker) {
+            this.emit(line);
+            this.item = line.marker ? line : undefined;
+          }
           this.after = raw.trim() && !/^\s*<\/?details/i.test(raw) ? 'wrap' : 'gap';
         }
     }
+  }
+
+  /** A table under an item, with no steps or results in it, is what that item fills in or looks for. */
+  private tableFrom(header: string): TableReader | 'ofItem' {
+    const { item, raws } = this;
+    this.item = undefined;
+    let isOfItem = item && (item.text.endsWith(':') || header.search(/\S/) > item.indent + 1);
+    for (let at = this.next; isOfItem && raws[at]?.includes('|'); at++)
+      isOfItem = !raws[at]!.split('|').some((cell) => /^(?:steps|expected)$/.test(fieldNamed(cell.trim()) ?? ''));
+    return isOfItem ? 'ofItem' : new TableReader(this.emit);
   }
 
   private readRow(table: TableReader, raw: string, place: string): void {

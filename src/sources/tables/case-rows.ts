@@ -1,5 +1,5 @@
 import { type Emit, excerpt, unused } from '../cases/block.js';
-import { type Field, isRunResult, looksLikeStep } from '../cases/vocabulary.js';
+import { type Field, isRunResultUnder, looksLikeCheck, looksLikeStep } from '../cases/vocabulary.js';
 import { emitQuotedSteps, emitStep, emitSteps } from './cell-steps.js';
 import type { Columns } from './columns.js';
 import { readSteps, stepsInJson } from './data-steps.js';
@@ -51,13 +51,14 @@ export class CaseRows {
     this.readRow(only([...cells.keys()].filter((at) => !ofSteps.includes(at))), place);
     for (const wanted of [...steps, ofSteps.filter((at) => !steps.flat().includes(at))])
       this.readRow(only(wanted), place);
+    if (this.current) this.current.isWhole = true;
   }
 
   private readRow(cells: string[], place: string): void {
     const { columns, emit } = this;
     const values = (field: Field): string[] => columns.values(cells, field);
     const type = cells[this.typeColumn] ?? '';
-    const ids = values('id');
+    const ids = [...values('id'), ...values('number').filter((text) => /^TC[\W_]?\d+$/i.test(text))];
     if (/^pre-?condition$/i.test(type)) {
       for (const id of ids) this.preconditions.set(id, values('description')[0] ?? values('title')[0] ?? '');
       return;
@@ -73,7 +74,7 @@ export class CaseRows {
     const action = actions[0] ?? (describesSteps ? (values('description')[0] ?? values('title')[0]) : undefined) ?? '';
     const results = columns
       .of('expected')
-      .filter((at) => cells[at] && (/expect/i.test(columns.names[at]!) || !isRunResult(cells[at])));
+      .filter((at) => cells[at] && !isRunResultUnder(columns.names[at]!, cells[at]));
     const expected = [...new Set(results.map((at) => cells[at]))].join('\n');
     let data = values('data').join('\n');
     const [title] = values('title');
@@ -92,6 +93,7 @@ export class CaseRows {
     } else if (
       title &&
       !action &&
+      !looksLikeCheck(title) &&
       cells.filter(Boolean).length === 1 &&
       (columns.has('id') || (columns.has('number') && !this.numbersSteps))
     ) {

@@ -1,5 +1,5 @@
 import type { Emit, Line } from '../cases/block.js';
-import { linesOf } from '../cases/lines.js';
+import { endsMidSentence, linesOf } from '../cases/lines.js';
 import { splitExpected, StepList } from '../cases/step-list.js';
 import { outsideQuotes } from '../cases/typed-text.js';
 import { isBlank, labelOf, looksLikeAction, looksLikeStep } from '../cases/vocabulary.js';
@@ -14,14 +14,15 @@ export interface StepCells {
 
 const INLINE_NUMBER = /(?:(?: ?[,;|]| -+>| →)? |\\n)(?=(?:step ?(\d+) ?[:.)-]|(\d+)[.)](?= |\p{L}{2})) ?\S)/giu;
 
-/** Breaks `1. Open it 2. Close it` into lines, where the numbers count up. */
+/** Breaks `1. Open it 2. Close it` into lines, where the numbers count up and none is the end of a sentence. */
 function withLineBreaks(text: string): string {
   if (!/^(?:step ?)?1 ?[:.)-]/i.test(text) || text.includes('\n')) return text;
   const bare = outsideQuotes(text);
   let next = 2;
-  return text.replace(INLINE_NUMBER, (gap, step: string | undefined, number: string | undefined, at: number) =>
-    bare[at] === gap[0] && Number(step ?? number) === next && next++ ? '\n' : gap,
-  );
+  return text.replace(INLINE_NUMBER, (gap, step: string | undefined, number: string | undefined, at: number) => {
+    const isValue = gap === ' ' && !step && endsMidSentence(text.slice(0, at));
+    return bare[at] === gap[0] && !isValue && Number(step ?? number) === next && next++ ? '\n' : gap;
+  });
 }
 
 /** Exports do not indent a list under a step. It shows in counting from 1 again, after a colon. */

@@ -84,8 +84,13 @@ export class Columns {
     const steps = this.of('steps')
       .filter(numberOf)
       .sort((a, b) => a - b);
-    const beside = (step: number, field: Field): number[] =>
-      this.of(field).filter((at) => numberOf(at) === numberOf(step));
+    const beside = (step: number, field: Field): number[] => {
+      // Columns with no number go with the step on their left, if they take turns with the steps.
+      const takesTurns = this.of(field).some((at) => !numberOf(at) && at > steps[0]! && at < steps.at(-1)!);
+      return this.of(field).filter((at) =>
+        numberOf(at) ? numberOf(at) === numberOf(step) : takesTurns && steps.findLast((one) => one < at) === step,
+      );
+    };
     return steps.length < 2
       ? []
       : steps.map((step) => ({ step, expected: beside(step, 'expected'), data: beside(step, 'data') }));

@@ -1,7 +1,7 @@
 import type { Emit } from '../cases/block.js';
 import { readLine } from '../cases/lines.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
-import { type Field, fieldNamed, isRunResult } from '../cases/vocabulary.js';
+import { type Field, fieldNamed, isRunResultUnder } from '../cases/vocabulary.js';
 import { emitStep } from './cell-steps.js';
 import { fragmentText, valueText } from './rich-text.js';
 
@@ -11,6 +11,8 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 /** Keys under which test tools wrap the fields of a case or a step. */
 const WRAPPER = /^(fields|inline|step|test_?script|definition|jira)$/i;
+/** A test tool's own references, unlike `user_id` or `paid`. */
+const BOOKKEEPING = /^hash$|(?:step|case|test|issue|editor|status|nested)_?(?:id|hash)$/i;
 
 export function entriesOf(object: Record<string, unknown>): Entry[] {
   return Object.entries(object).flatMap(([name, value]): Entry[] => {
@@ -65,15 +67,13 @@ export function readSteps(step: unknown, place: string, emit: Emit): void {
   ].filter(([, value]) => !/^\d+$/.test(textIn(value)));
   // Any other key, such as `value` or `url`, is something that the step needs. In YAML it may be the step itself, with a colon in it.
   const others = textIn(
-    Object.fromEntries(of(undefined).filter(([name]) => name !== action?.[0] && !/hash|_?id$/i.test(name))),
+    Object.fromEntries(of(undefined).filter(([name]) => name !== action?.[0] && !BOOKKEEPING.test(name))),
   );
   const nested = of('steps').filter(([, value]) => Array.isArray(value));
   const own = action && !nested.includes(action) ? textIn(action[1]) : undefined;
   const cells = {
     action: own ?? others,
-    expected: texts(
-      of('expected', 'passCriteria').filter(([name, value]) => /expect/i.test(name) || !isRunResult(textIn(value))),
-    ),
+    expected: texts(of('expected', 'passCriteria').filter(([name, value]) => !isRunResultUnder(name, textIn(value)))),
     data: textIn([texts(of('data')), own ? others : '']),
     place,
   };
