@@ -98,27 +98,29 @@ class AdvanceSweepHandler extends SweepHandler {
 }
 
 @CommandHandler(ApproveSweep)
-class ApproveSweepHandler extends SweepHandler {
+export class ApproveSweepHandler extends SweepHandler {
   async execute({ caller, input }: ApproveSweep): Promise<Sweep> {
     const notes = (await this.scrubber.forWorkspace(caller.workspace))(input.notes ?? null);
-    const sweep = await this.change(caller, input.sweepId, (known) => {
-      if (known.subject === 'PIPELINE') authorize(caller, 'manage the workspace');
-      return approveSweep(known, notes, caller.authentication);
+    return this.change(caller, input.sweepId, async (sweep) => {
+      if (sweep.subject === 'PIPELINE') authorize(caller, 'manage the workspace');
+      const events = approveSweep(sweep, notes, caller.authentication);
+      // Before the approval is recorded, so that a repeat finishes what a crash broke off, and undoes no later change.
+      if (events.length > 0 && sweep.subject === 'PIPELINE') await this.setPipeline(caller, sweep.ending!.recommended!);
+      return events;
     });
-    const models = Object.entries(sweep.approval!.models);
-    if (sweep.subject === 'PIPELINE') {
-      await this.commands.execute(
-        new ChangeSettings(caller, (state) =>
-          changePipeline(
-            state,
-            Object.fromEntries(
-              models.map(([layer, model]) => [layer, modelForLayer(state, Layer.parse(layer), model)]),
-            ),
+  }
+
+  private async setPipeline(caller: Principal, models: Readonly<Record<string, string>>): Promise<void> {
+    await this.commands.execute(
+      new ChangeSettings(caller, (state) =>
+        changePipeline(
+          state,
+          Object.fromEntries(
+            Object.entries(models).map(([layer, model]) => [layer, modelForLayer(state, Layer.parse(layer), model)]),
           ),
         ),
-      );
-    }
-    return sweep;
+      ),
+    );
   }
 }
 
