@@ -153,9 +153,10 @@ async function readFolder(
     else throw file;
   }
   if (files.length > 0) return files;
+  const unread = parser.leftOut.at(-1);
   throw new Refusal(
     'INVALID_INPUT',
-    `${folder} holds no test${parser.leftOut.length > 0 ? ' that could be read' : ''}.`,
+    `${folder} holds no test${unread ? ` that could be read. ${unread.reason}` : '.'}`,
   );
 }
 

@@ -11,7 +11,7 @@ import { followToEnd, requireDevice } from '../client/run-suite.js';
 import { startSuiteOf } from '../client/run-tests.js';
 import { SourceParser } from '../client/source-parser.js';
 import { readSuite } from '../client/suite-results.js';
-import { print, tell } from '../shell/output.js';
+import { oneLine, print, tell } from '../shell/output.js';
 import { testFileOf } from '../shell/workflow-project.js';
 import { planSubject } from './plan-subject.js';
 import {
@@ -96,7 +96,9 @@ async function groundOfWorkflow(given: readonly LocalTest[], only?: string[]): P
 
 async function groundOf(command: Command, path: string, { filter, only }: SweepOptions): Promise<Ground> {
   const config = new Config();
-  const tests = await readTests([path], filter, config, new SourceParser(command, config));
+  const parser = new SourceParser(command, config);
+  const tests = await readTests([path], filter, config, parser);
+  for (const { title, reason } of parser.leftOut) tell(oneLine(`NOT SWEPT ${title}: ${reason}`));
   const workflowOf = ({ input }: LocalTest): string[] => {
     const named = testNamedBy(input.externalId);
     return named?.kind === 'WORKFLOW' ? [named.name] : [];

@@ -72,17 +72,19 @@ async function startTests(
       tests.filter(({ action }) => action !== 'review').map(({ id, test }) => workflowCaseOf(subject, id, test)),
     );
     const config = new Config();
+    const parser = new SourceParser(command, config);
     const tests = await localTestsOf(
       cases,
       plans.map(({ subject }) => subject.root),
       options.filter,
       config,
-      new SourceParser(command, config),
+      parser,
     );
     requireDevice(command, tests);
     const title = `Sync of ${plans.map(({ plan }) => plan.name).join(', ')}`.slice(0, 200);
     const { title: given, ...settings } = options.settings as { title?: string };
-    const leftOut = plans.flatMap(planActions).map(({ title, cause }) => ({ title, reason: `${cause}.` }));
+    const unplanned = plans.flatMap(planActions).map(({ title, cause }) => ({ title, reason: `${cause}.` }));
+    const leftOut = [...unplanned, ...parser.leftOut];
     return (suite = await startSuiteOf(api, tests, { ...settings, title: given ?? title, leftOut }));
   } finally {
     await recordPlans(api, plans, suite?.id);
