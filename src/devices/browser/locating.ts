@@ -1,4 +1,5 @@
 import type { Frame } from 'playwright-core';
+import { describeTarget } from '../../domain/devices/describe.js';
 import type { Purpose } from '../../domain/devices/device.js';
 import type { Located } from '../../domain/devices/outcomes.js';
 import type { Point, Target } from '../../domain/devices/target.js';
@@ -8,7 +9,7 @@ import type { Use } from './in-page/matching.js';
 import { PageChanged, sentence } from './obstacles.js';
 import type { PageLink } from './page-link.js';
 import { missingPage, staleness, unrest } from './settling.js';
-import { distinctWordings, search, similarTargets, targetWording } from './target-search.js';
+import { distinctWordings, search, similarTargets } from './target-search.js';
 
 type Errand = Purpose | 'pick';
 
@@ -89,7 +90,7 @@ export async function spotOf(link: PageLink, target: Target, purpose: Errand): P
     case 'found':
       return location;
     case 'absent':
-      throw new ActionFailed('application', sentence(`${targetWording(target)} is not on the page`));
+      throw new ActionFailed('application', sentence(`${describeTarget(target)} is not on the page`));
     case 'ambiguous':
       throw new ActionFailed('unsupported', `More than one thing fits; write ${location.candidates.join(' or ')}.`);
     default:

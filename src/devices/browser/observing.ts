@@ -1,4 +1,5 @@
 import type { Check } from '../../domain/devices/check.js';
+import { describeScope, describeTarget } from '../../domain/devices/describe.js';
 import type { Scope, Target } from '../../domain/devices/target.js';
 import { compareAddress } from './addresses.js';
 import { shownFrames } from './frames.js';
@@ -7,7 +8,7 @@ import type { Use } from './in-page/matching.js';
 import { compareText, type Comparison, fold, hasPhrase, quote, spaced } from './in-page/phrases.js';
 import { sentence } from './obstacles.js';
 import type { PageLink } from './page-link.js';
-import { distinctWordings, scopeWording, search, similarTargets, targetWording } from './target-search.js';
+import { distinctWordings, search, similarTargets } from './target-search.js';
 
 /** One look at what a check claims, before any negation. */
 export interface Observation {
@@ -21,7 +22,7 @@ export interface Observation {
 type CheckOf<Kind extends Check['kind']> = Extract<Check, { kind: Kind }>;
 
 function missingScope(scope: Scope): Observation {
-  return { finding: 'targetAbsent', actual: () => sentence(`${scopeWording(scope)} is not on the page`) };
+  return { finding: 'targetAbsent', actual: () => sentence(`${describeScope(scope)} is not on the page`) };
 }
 
 async function observeText(link: PageLink, text: string, within: Scope | null): Promise<Observation> {
@@ -32,7 +33,7 @@ async function observeText(link: PageLink, text: string, within: Scope | null): 
   );
   const scopes = readings.reduce((sum, reading, at) => sum + (frames[at]!.scope ? reading.scopes : 0), 0);
   if (within && scopes === 0) return missingScope(within);
-  const place = within ? scopeWording(within) : 'the page';
+  const place = within ? describeScope(within) : 'the page';
   const shown = readings.some((reading) => reading.shown);
   // Where all of several rows agree, it does not matter which was meant.
   if (scopes > 1 && shown && readings.some((reading) => !reading.everywhere)) {
@@ -57,7 +58,7 @@ async function observeText(link: PageLink, text: string, within: Scope | null): 
 async function absenceOf(link: PageLink, target: Target): Promise<string> {
   const similar = await similarTargets(link, target);
   const instead = similar.length > 0 ? `; there is ${similar.slice(0, 3).join(', ')}` : '';
-  return sentence(`${targetWording(target)} is not visible${instead}`);
+  return sentence(`${describeTarget(target)} is not visible${instead}`);
 }
 
 async function observeVisible(link: PageLink, { target, negated }: CheckOf<'visible'>): Promise<Observation> {
@@ -65,11 +66,11 @@ async function observeVisible(link: PageLink, { target, negated }: CheckOf<'visi
   if (target.within && scopes === 0) return missingScope(target.within);
   const [fit] = fits;
   if (fit && scopes > 1 && target.within?.kind === 'row' && fits.length < scopes && target.ordinal === null) {
-    return { finding: 'undecided', actual: () => `${scopes} rows fit ${targetWording(target)}, and they differ.` };
+    return { finding: 'undecided', actual: () => `${scopes} rows fit ${describeTarget(target)}, and they differ.` };
   }
   if (fit) {
     const fresh = await link.ask(fit.frame, 'isMatchNew', fit.index, link.sinceActionMs);
-    return { finding: true, fresh, actual: () => sentence(`${targetWording(target)} is visible`) };
+    return { finding: true, fresh, actual: () => sentence(`${describeTarget(target)} is visible`) };
   }
   if (target.name !== null && target.ordinal === null && (target.role === null || negated)) {
     const text = await observeText(link, target.name, target.within);
@@ -102,7 +103,7 @@ async function observeState(
   const [fit] = found.fits;
   if (!fit) return { finding: 'targetAbsent', actual: () => absenceOf(link, target) };
   const [finding, words] = judge(await link.ask(fit.frame, 'matchState', fit.index, target.name));
-  return { finding, actual: () => sentence(`${targetWording(target)} ${words}`) };
+  return { finding, actual: () => sentence(`${describeTarget(target)} ${words}`) };
 }
 
 function compareValue({ value, typed }: ControlState, comparison: Comparison): boolean {

@@ -1,5 +1,6 @@
 import type { Frame } from 'playwright-core';
-import type { Scope, Target } from '../../domain/devices/target.js';
+import { describeTarget } from '../../domain/devices/describe.js';
+import type { Target } from '../../domain/devices/target.js';
 import { type ShownFrame, shownFrames } from './frames.js';
 import type { Candidate } from './in-page/find.js';
 import type { Use } from './in-page/matching.js';
@@ -20,7 +21,7 @@ export interface Search {
   readonly ambiguous: boolean;
 }
 
-const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth'];
+const RIVALS_LISTED = 6;
 
 function inWindow({ frame, origin, scale, behindModal }: ShownFrame, candidate: Candidate): Fit {
   const { left, top, right, bottom } = candidate.box;
@@ -57,29 +58,17 @@ export async function search(link: PageLink, target: Target, use: Use): Promise<
   return { scopes, rivals, fits: picked ? [picked] : [], ambiguous: false };
 }
 
-export function scopeWording({ kind, text }: Scope): string {
-  if (text === null) return `the ${kind}`;
-  return kind === 'row' ? `the row containing "${text}"` : `the "${text}" ${kind}`;
-}
-
-export function targetWording({ name, role, within, ordinal }: Target): string {
-  const place = ordinal === null ? '' : ordinal === -1 ? 'last' : (ORDINALS[ordinal - 1] ?? `${ordinal}th`);
-  const noun = role === 'menuitem' ? 'menu item' : (role ?? (name === null ? 'element' : ''));
-  const words = [place || noun ? 'the' : '', place, name === null ? '' : `"${name}"`, noun];
-  return [...words, within ? `in ${scopeWording(within)}` : ''].filter(Boolean).join(' ');
-}
-
 /** For each of several fits, a wording that picks it alone. */
 export async function distinctWordings(link: PageLink, target: Target, { rivals }: Search): Promise<string[]> {
-  const listed = rivals.slice(0, ORDINALS.length);
+  const listed = rivals.slice(0, RIVALS_LISTED);
   const rows = await Promise.all(listed.map(({ frame, index }) => link.ask(frame, 'rowTextOf', index)));
   if (rivals.length === 0 && target.within) {
     const texts = await link.ask(link.page.mainFrame(), 'scopeRowTexts', target.within);
-    return texts.map((text) => targetWording({ ...target, within: { kind: 'row', text } }));
+    return texts.map((text) => describeTarget({ ...target, within: { kind: 'row', text } }));
   }
   return rows.map((text, at) => {
     const byRow = text !== null && target.role !== 'row' && rows.indexOf(text) === rows.lastIndexOf(text);
-    return targetWording(byRow ? { ...target, within: { kind: 'row', text } } : { ...target, ordinal: at + 1 });
+    return describeTarget(byRow ? { ...target, within: { kind: 'row', text } } : { ...target, ordinal: at + 1 });
   });
 }
 

@@ -1,19 +1,23 @@
 import type { Action } from './action.js';
 import type { Check } from './check.js';
-import type { Point, Scope, Target } from './target.js';
+import { ORDINALS, type Point, type Scope, type Target } from './target.js';
 
 const COMPARISONS = { is: 'is', contains: 'contains', startsWith: 'starts with', endsWith: 'ends with' };
 const CLICKS = ['Click', 'Double-click', 'Triple-click'];
 
-function describeScope(scope: Scope | null): string {
-  if (!scope) return '';
-  if (scope.text === null) return ` in the ${scope.kind}`;
-  return scope.kind === 'row' ? ` in the row containing "${scope.text}"` : ` in the "${scope.text}" ${scope.kind}`;
+export function describeScope({ kind, text }: Scope): string {
+  if (text === null) return `the ${kind}`;
+  return kind === 'row' ? `the row containing "${text}"` : `the "${text}" ${kind}`;
 }
 
+const inScope = (scope: Scope | null): string => (scope ? ` in ${describeScope(scope)}` : '');
+
+/** As a step could name it. */
 export function describeTarget({ name, role, within, ordinal }: Target): string {
-  const words = [ordinal === -1 ? 'last' : ordinal && `#${ordinal}`, name !== null && `"${name}"`, role];
-  return `${role || ordinal ? 'the ' : ''}${words.filter(Boolean).join(' ')}${describeScope(within)}`;
+  const place = ordinal === null ? '' : ordinal === -1 ? 'last' : (ORDINALS[ordinal - 1] ?? `${ordinal}th`);
+  const noun = role === 'menuitem' ? 'menu item' : (role ?? (name === null ? 'element' : ''));
+  const words = [place || noun ? 'the' : '', place, name === null ? '' : `"${name}"`, noun];
+  return words.filter(Boolean).join(' ') + inScope(within);
 }
 
 export function describePoint({ x, y }: Point): string {
@@ -89,7 +93,7 @@ export function describeAction(action: Action): string {
 function describeClaim(check: Check): string {
   switch (check.kind) {
     case 'text':
-      return `the page shows "${check.text}"${describeScope(check.within)}`;
+      return `the page shows "${check.text}"${inScope(check.within)}`;
     case 'title':
     case 'url':
       return `the ${check.kind === 'url' ? 'URL' : 'title'} ${COMPARISONS[check.match]} "${check.text}"`;

@@ -39,3 +39,5 @@ export const Target = z.object({
   ordinal: z.number().int().nullable(),
 });
 export type Target = z.infer<typeof Target>;
+
+export const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');

@@ -1,4 +1,4 @@
-import type { Scope, Target, TargetRole } from '../../domain/devices/target.js';
+import { ORDINALS, type Scope, type Target, type TargetRole } from '../../domain/devices/target.js';
 import { either, type Match, optional, Parser, token } from './parser.js';
 import { phrase, words, wordsFor } from './phrase.js';
 import { listOf } from './lists.js';
@@ -46,7 +46,6 @@ const pluralRoleNoun = wordsFor<TargetRole>({
   image: 'images',
 });
 
-const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
 const ordinal = token(({ word }) => {
   if (word === 'last') return -1;
   if (ORDINALS.includes(word)) return ORDINALS.indexOf(word) + 1;
