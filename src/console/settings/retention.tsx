@@ -24,10 +24,10 @@ export function Retention(): ReactNode {
   const change = (
     <AdminButton
       label="Change"
-      title="How long to keep frames"
+      title="How long to keep frames and sources"
       verb="Save"
       danger
-      about="This applies to old runs too. What has outlived the period is erased for good within a minute, unless it is under a legal hold."
+      about="This applies to old runs too, and to the documents and videos that a parser read. What has outlived the period is erased for good within a minute, unless it is under a legal hold."
       send={(fields) =>
         mutate(RetentionSetDocument, { input: { days: fields.text('days') ? Number(fields.text('days')) : null } })
       }
@@ -64,7 +64,8 @@ export function Retention(): ReactNode {
         <Loaded query={query}>
           {({ retention: { days } }) => (
             <>
-              Frames and raw model replies are kept <b>{days === null ? 'for ever' : `for ${plural(days, 'day')}`}</b>.
+              Frames, raw model replies and parsed sources are kept{' '}
+              <b>{days === null ? 'for ever' : `for ${plural(days, 'day')}`}</b>.
             </>
           )}
         </Loaded>
