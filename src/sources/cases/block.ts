@@ -9,10 +9,14 @@ export interface Line {
   indent: number;
   marker: 'number' | 'letter' | 'bullet' | null;
   number?: number;
+  /** Its bullet and number as they were typed, until `Numbering` has found whether that number only counts the list. */
+  typed?: { bullet: string; figure: string };
   /** What parts it from the line before: a blank line, a forced break, or only the width of the page. */
   after: 'gap' | 'break' | 'wrap';
   /** All of it is bold, so it may be a title. */
   bold?: boolean;
+  /** Whether it begins with emphasis, as a label may, in a format that shows this. */
+  stressed?: boolean;
   /** A code block, which is taken as it stands. */
   literal?: boolean;
 }
@@ -32,7 +36,7 @@ export type Block =
   | Heading
   | { kind: 'group'; level: number; text: string; place: string }
   | { kind: 'case'; text: string; place: string }
-  | { kind: 'field'; field: Field; text: string; place: string }
+  | { kind: 'field'; field: Field; text: string; place: string; row?: string }
   | ({ kind: 'step' } & WrittenStep)
   | ({ kind: 'background' } & WrittenStep)
   | { kind: 'warning'; message: string; place: string };
@@ -51,4 +55,15 @@ export function excerpt(text: string): string {
 
 export function unused({ text, place }: { text: string; place: string }): Block & SourceWarning {
   return { kind: 'warning', place, message: `${excerpt(text)} was not used as a step or an expectation.` };
+}
+
+export function takenFor(
+  reading: 'action' | 'result',
+  { text, place }: { text: string; place: string },
+): SourceWarning {
+  const advice =
+    reading === 'result'
+      ? 'a result. If it is an action, make it a step of its own'
+      : 'an action. If it is a result, put "Expected:" before it';
+  return { place, message: `${excerpt(text)} was taken for ${advice}.` };
 }

@@ -51,7 +51,10 @@ export class CaseBuilder {
       only.testCase.title = root.part('title')[0] ?? only.testCase.title;
       only.testCase.description ??= whole.description;
     }
-    const doubts = found.flatMap(({ draft, testCase }) => (draft.declared ? loneResultOf(testCase, draft.place) : []));
+    const doubts = found.flatMap(({ draft, testCase }) => [
+      ...draft.steps.doubts,
+      ...(draft.declared ? loneResultOf(testCase, draft.place) : []),
+    ]);
     const review = reviewCases(found.map(({ draft, testCase }) => ({ testCase, place: draft.place })));
     return {
       cases: found.map(({ testCase }) => testCase),

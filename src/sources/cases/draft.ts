@@ -10,6 +10,7 @@ const OWN_ID =
   /^(?:\p{Extended_Pictographic}\S? )?(?:[Tt]est ?[Cc]ase:? )?(?:\[(?<id>[A-Z][\w.-]*\d)\]|(?<tc>TC[\w.-]*\d|\d+-TC)(?=[\s:.]|$)|(?<key>[A-Z][A-Z\d]*(?:[-_][A-Z\d]+)*[-_][A-Z]?\d+)(?=:| [–—·|-] ))[\s:.–—·|-]*/u;
 
 const OUTCOMES = ['expected', 'passCriteria', 'failCriteria', 'postconditions'] as const;
+export const isOutcome = (field: Field): boolean => (OUTCOMES as readonly Field[]).includes(field);
 
 export const namesCase = (text: string): boolean => CASE_PREFIX.test(text) || OWN_ID.test(text);
 

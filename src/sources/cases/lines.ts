@@ -1,11 +1,9 @@
 import type { Line } from './block.js';
-import { looksLikeAction } from './vocabulary.js';
+import { isList, labelOf, looksLikeAction } from './vocabulary.js';
 
 const MARKER =
   /^(?<bullet>[-*+•◦▪‣–]\s+(?:\[[ xX]\]\s+)?|[•◦▪]|-$)?(?:(?:step\s*#?(?<step>\d{1,4})\s*(?:[.:)–—-]\s*|$)|\(?(?:\d{1,3}\.)*(?<number>\d{1,4})(?:[.)](?:\s+|$|(?=\p{L}{2}))|\s?[-–:]\s+(?=\p{L})|(?:\t|\s\s)\s*(?=\p{L})|(?<=\.\d+)\s+(?=\p{L}))|\(?(?<letter>[a-z]|[ivx]{2,4})[.)]\s+)(?:\[[ xX]\]\s+)?)?/iu;
 
-/** `404 - Not found` and `12.50 EUR` begin like items of a list, and must keep their figures. */
-const FIGURE = /^(?:\d{3,}[\s:–-]|(?:\d+\.)+(?:(?:0\d*|[2-9]\d|\d{3,})\s|\d+\s+(?:\p{Ll}|\p{Lu}{2})))/u;
 const MID_SENTENCE = /\b(?:the|a|an|and|or|to|into|of|with|shows?|is)$/;
 
 export const endsMidSentence = (text: string): boolean => MID_SENTENCE.test(text.slice(-12));
@@ -19,19 +17,56 @@ export function readLine(raw: string, place: string, after: Line['after']): Line
   const indent = raw.slice(0, raw.length - raw.trimStart().length).replaceAll('\t', '    ').length;
   const { 0: prefix = '', groups = {} } = MARKER.exec(text) ?? {};
   const { bullet = '' } = groups;
-  if (groups.number && FIGURE.test(text.slice(bullet.length)) && !looksLikeAction(text.slice(prefix.length)))
-    return {
-      kind: 'line',
-      text: text.slice(bullet.length),
-      place,
-      indent,
-      marker: bullet ? 'bullet' : null,
-      number: 0,
-      after,
-    };
   const number = groups.step ?? groups.number;
   const marker = number ? 'number' : groups.letter ? 'letter' : prefix ? 'bullet' : null;
-  return { kind: 'line', text: text.slice(prefix.length), place, indent, marker, number: Number(number ?? 0), after };
+  const typed = groups.number ? { bullet, figure: prefix.slice(bullet.length) } : undefined;
+  return {
+    kind: 'line',
+    text: text.slice(prefix.length),
+    place,
+    indent,
+    marker,
+    number: Number(number ?? 0),
+    typed,
+    after,
+  };
+}
+
+/** A line's number and its punctuation, or those of the item that is `ahead` of it in the same list. */
+const countOf = ({ typed, number = 0 }: Line, ahead = 0): string | undefined =>
+  typed?.figure.replace(/\d+(?=\D*$)/, String(number + ahead)).replace(/\s|\[.\]/g, '');
+
+/** `2.5 Stars are shown` and `5 - discount applies` begin like items of a list, and are so only where a list counts them. */
+export class Numbering {
+  private readonly awaited = new Set<string | undefined>();
+
+  /** No list goes on past a heading or a label that stands alone. */
+  end(): void {
+    if (this.awaited.size > 0) this.awaited.clear();
+  }
+
+  settle(line: Line, next?: Line): Line {
+    const { typed, text, number } = line;
+    if (!typed) return line;
+    const isItem =
+      this.awaited.delete(countOf(line)) ||
+      (text ? /\d[.)]\s*(?:\[.\]\s+)?$/.test(typed.figure) : number === 1) ||
+      (number! <= 1 && next !== undefined && countOf(next) === countOf(line, 1)) ||
+      (number! < 100 && (line.bold === true || looksLikeAction(text) || isList(labelOf(text)?.field)));
+    if (isItem || number === 1) this.awaited.add(countOf(line, 1));
+    if (isItem) return { ...line, typed: undefined };
+    const whole = { ...line, typed: undefined, text: typed.figure + text };
+    // It may still begin a list whose second item comes later.
+    return number === 1 && !typed.bullet ? whole : { ...whole, marker: typed.bullet ? 'bullet' : null, number: 0 };
+  }
+}
+
+/** The lines of one list, all of which are at hand. */
+export function settled(lines: Line[]): Line[] {
+  const numbering = new Numbering();
+  const numbered = lines.filter(({ typed }) => typed);
+  let next = 0;
+  return lines.map((line) => (line.typed ? numbering.settle(line, numbered[++next]) : line));
 }
 
 /** The lines of a cell or a field, where every line break was typed on purpose. */
@@ -39,7 +74,9 @@ export function linesOf(text: string, place: string): Line[] {
   const raws = text.split(/\r\n?|\n/, MOST_LINES + 1);
   if (raws.length > MOST_LINES)
     throw new Error(`${place || 'a cell'} has more than ${MOST_LINES} lines in one cell or value.`);
-  return raws.flatMap((raw, at) => (raw.trim() ? [readLine(raw, place, raws[at - 1]?.trim() ? 'break' : 'gap')] : []));
+  return settled(
+    raws.flatMap((raw, at) => (raw.trim() ? [readLine(raw, place, raws[at - 1]?.trim() ? 'break' : 'gap')] : [])),
+  );
 }
 
 /** Whether a line with no marker carries on the sentence before it. */
@@ -51,7 +88,7 @@ export function carriesOn(before: string, line: Line): boolean {
     /^\p{Ll}/u.test(line.text) &&
     !/[.!?]$/.test(end) &&
     !looksLikeAction(line.text) &&
-    !/^(?:the|verify) /.test(line.text)
+    !/^(?:the|verify|\w+:) /.test(line.text)
   );
 }
 

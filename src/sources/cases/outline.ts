@@ -1,15 +1,26 @@
 import { type Block, excerpt, type Heading, type Line, type SourceWarning, unused } from './block.js';
-import { Draft, namesCase, OUTCOME_SENTENCE } from './draft.js';
-import { linesOf, readLine } from './lines.js';
+import { Draft, isOutcome, namesCase, OUTCOME_SENTENCE } from './draft.js';
+import { linesOf, Numbering, readLine } from './lines.js';
 import { splitExpected } from './step-list.js';
-import { type Field, isList, isRunResult, type Label, labelOf, looksLikeAction, looksLikeStep } from './vocabulary.js';
+import {
+  type Field,
+  isList,
+  isRunResult,
+  type Label,
+  labelOf,
+  looksLikeAction,
+  looksLikeCheck,
+  looksLikeStep,
+} from './vocabulary.js';
 
 /** Below every real heading: a line that serves as a title, then one that serves as a label. */
 const TITLE_LINE = 7;
 const LABEL_LINE = 8;
 /** A title that begins like an action. */
 const NAMES_FLOW = /^\p{L}+(?: (?!the |an? )\p{L}+)? (?:flows?|tests|functionality|journey|scenarios)$/iu;
-const REMARK = /^\W*(?:notes?|comments?|remarks?|screenshots?|attachments?|pass\W*fail)\b/i;
+const REMARK = /^\W*(?:notes?|comments?|remarks?|actual|screenshots?|attachments?|pass\W*fail)\b/i;
+
+const isRemark = (text: string, value: string): boolean => REMARK.test(text) || isRunResult(value);
 
 interface Section {
   field: Field;
@@ -34,11 +45,15 @@ export class Outline {
   private titleItem: Line | undefined;
   /** The list item that is the label of this draft's steps. */
   private stepsItem: Line | undefined;
+  private readonly numbering = new Numbering();
 
   read(block: Block, next: Block | undefined): void {
-    if (block.kind === 'line') return this.readLine(block, next);
+    if (block.kind === 'line')
+      return this.readLine(this.numbering.settle(block, next?.kind === 'line' ? next : undefined), next);
     if (block.kind === 'heading') return this.readHeading(block, next);
     if (block.kind === 'warning') return void this.warnings.push(block);
+    if (block.kind === 'field' && block.row && !isList(block.field) && this.isTableOfResults)
+      return this.addToSection({ ...readLine('', block.place, 'break'), text: block.row, literal: true });
     this.section = undefined;
     if (block.kind === 'group') this.begin(block.text, block.level, block.place);
     else if (block.kind === 'case') {
@@ -57,11 +72,18 @@ export class Outline {
     }
   }
 
+  /** In a table straight under "Expected", `Status | Approved` is a result, and no part of a form. */
+  private get isTableOfResults(): boolean {
+    const { section } = this;
+    return section !== undefined && isOutcome(section.field) && (!section.first || section.first.literal === true);
+  }
+
   private begin(heading: string, level: number, place: string): void {
     let parent = this.draft;
     while (parent.parent && parent.level >= level) parent = parent.parent;
     this.draft = new Draft(heading, level, place, parent);
     this.section = this.titleItem = this.stepsItem = undefined;
+    this.numbering.end();
   }
 
   /** Where cases have no headings, a second title or id begins the next one. */
@@ -80,7 +102,7 @@ export class Outline {
   private readHeading({ text, level, place }: Heading, next: Block | undefined): void {
     const line = readLine(text, place, 'gap');
     const opened = fieldOpenedBy(next);
-    const label = labelOf(line.text);
+    const label = labelOf(line.text.replace(/^\d+ /, ''));
     if ((line.marker && /^step/i.test(text)) || (!label && splitExpected(text).length > 1)) {
       this.open({ field: 'steps', value: '' }, level);
       const isCaption = next?.kind === 'line' && /^action\b/i.test(next.text) && opened === 'steps';
@@ -91,6 +113,16 @@ export class Outline {
     const follows = next?.kind === 'heading' && next.level === level;
     // A case may have a heading for its id, and then one for its title.
     if (label?.field === 'id' && label.value && opened === 'title' && follows) this.begin('', level, place);
+    // Where a case's parts are headings like its own, with their values in them, each such heading is one.
+    const isInHeader =
+      level === this.draft.partLevel &&
+      level === this.draft.level &&
+      this.draft.steps.length === 0 &&
+      this.draft.part('id').length > 0 &&
+      label?.field !== 'id' &&
+      !namesCase(text) &&
+      /^[^:]{1,30}: /.test(text);
+    if (isInHeader) return this.open(label ?? { field: 'aside', value: '' }, level, line);
     if (label && this.headsPart(label, level)) {
       // An unknown section among the parts of a case does not take the later ones for its own.
       if (level === this.draft.level && this.draft.isAside && this.draft.parent!.steps.length === 0)
@@ -129,13 +161,20 @@ export class Outline {
 
   private open({ field, value }: Label, level: number, line?: Line): void {
     if (line) this.beginIfRepeated(field, line.place);
+    if (level < LABEL_LINE) this.numbering.end();
     if (field === 'steps') this.labelSteps();
     else if (field === 'preconditions') this.draft.retractSentences();
     this.section = { field, level, label: level === LABEL_LINE ? line : undefined };
     if (!line) return;
     if (field === 'steps' && level === LABEL_LINE && line.marker === 'bullet') this.stepsItem = line;
     if (field === 'aside' || field === 'data') this.describe(line, looksLikeStep(value));
-    else if (value && isList(field)) this.addToSection({ ...readLine(value, line.place, 'gap'), indent: line.indent });
+    else if (value && isList(field))
+      this.addToSection({
+        ...(field === 'steps'
+          ? this.numbering.settle(readLine(value, line.place, 'gap'))
+          : linesOf(value, line.place)[0]!),
+        indent: line.indent,
+      });
     else if (value) this.draft.add(field, { ...line, text: value });
     if (value && !isList(field)) this.section = undefined;
   }
@@ -186,7 +225,8 @@ export class Outline {
       return this.isEntryOfStep(label, line, head)
         ? this.addStep(line)
         : this.describe(line, looksLikeStep(label.value));
-    if (label && this.isLabel(label, line, head)) return this.open(label, LABEL_LINE, line);
+    if (label && this.isLabel(label, line, head) && !this.isResultAfterAll(label, line, next))
+      return this.open(label, LABEL_LINE, line);
     if (this.isTitle(line, head, next)) return this.readHeading({ ...line, kind: 'heading', level: TITLE_LINE }, next);
     const introducesList = next?.kind === 'line' && next.number === 1 && next.indent <= line.indent;
     if (section?.field === 'steps' && !head && !line.marker && introducesList && !looksLikeStep(line.text))
@@ -204,9 +244,9 @@ export class Outline {
   private isEntryOfStep({ value }: Label, line: Line, head: Line): boolean {
     const { steps } = this.draft;
     if (/^actual/i.test(line.text) || !steps.isUnder(line)) return false;
-    const isRemark = REMARK.test(line.text) || isRunResult(value);
-    if (steps.introducesEntries) return !isRemark || line.marker !== null || steps.awaitsText;
-    return !isRemark && head.indent >= 0 && line.indent > head.indent + 1;
+    const isEntry = !isRemark(line.text, value);
+    if (steps.introducesEntries) return isEntry || line.marker !== null || steps.awaitsText;
+    return isEntry && head.indent >= 0 && line.indent > head.indent + 1;
   }
 
   /** In a list of labels, such as `- Steps:` and `- Owner: Ann`, an unknown one is no step. */
@@ -242,6 +282,7 @@ export class Outline {
       value &&
       (!section?.first || (!section.first.marker && !label?.text.endsWith(section.first.text) && line.after !== 'gap'));
     const isEntry = isList(section?.field) && Boolean(isItem || isBareEntry);
+    if (field === 'steps' && value && isItem && section?.first?.marker && isOutcome(section.field)) return false;
     if (isList(field)) return !isEntry || value !== '' || /[:：]$/.test(line.text) || line.bold === true;
     // `Status: Failed` is how a run went, unless it is all that an expectation has to say.
     const isOfRun =
@@ -250,6 +291,19 @@ export class Outline {
     if (field === 'title' && line.marker === 'number' && this.draft.heading) return false;
     const isInStep = head && (line.indent > head.indent + 1 || (line.marker && line.indent >= head.indent));
     return !isEntry && !isInStep;
+  }
+
+  /** After a result, `Status: Approved` is one more, unless it is written as the labels are. Where that does not show, it warns. */
+  private isResultAfterAll({ field, value }: Label, line: Line, next: Block | undefined): boolean {
+    const { section } = this;
+    if (!section || !isOutcome(section.field) || isList(field) || isRemark(line.text, value)) return false;
+    if (!value && (line.bold || line.text.endsWith(':'))) return false;
+    const opened = fieldOpenedBy(next);
+    if (field === 'title' && opened === field) return true;
+    if (field !== 'aside' && (field === 'data' || (value && opened && opened !== 'aside'))) return false;
+    if (value && line.stressed === false && (section.label?.stressed ?? section.level < LABEL_LINE)) return true;
+    if (!line.stressed || !section.label?.stressed) this.warnings.push(unused(line));
+    return false;
   }
 
   /** A line with no marker is a title if it names a case, is bold, or stands just before a case's first part. */
@@ -275,14 +329,12 @@ export class Outline {
   private resumesSteps({ field, label, first }: Section, line: Line): boolean {
     const { head } = this.draft.steps;
     if (field === 'steps' || line.marker !== 'number' || first?.marker === 'number') return false;
-    if (!head)
-      return (
-        (first !== undefined || field === 'description') &&
-        line.indent <= (first?.indent ?? 0) &&
-        looksLikeAction(line.text)
-      );
+    const isStep =
+      looksLikeAction(line.text) ||
+      (field === 'preconditions' && !first?.text.endsWith(':') && looksLikeCheck(line.text.slice(0, 10)));
+    if (!head) return (first !== undefined || field === 'description') && line.indent <= (first?.indent ?? 0) && isStep;
     if (!label || line.indent > head.indent + 1) return false;
-    return (line.number ?? 0) > 1 || (first !== undefined && looksLikeAction(line.text));
+    return (line.number ?? 0) > 1 || (first !== undefined && isStep);
   }
 
   private addToSection(line: Line): void {

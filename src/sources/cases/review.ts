@@ -1,6 +1,9 @@
-import type { TestCase } from '../../domain/cases/test-case.js';
-import { excerpt, type SourceWarning } from './block.js';
+import type { CaseStep, TestCase } from '../../domain/cases/test-case.js';
+import { excerpt, type SourceWarning, takenFor } from './block.js';
 import { passwordsInCase } from './passwords.js';
+import { ARROW } from './step-list.js';
+import { splitOutsideQuotes } from './typed-text.js';
+import { mayBeResult } from './vocabulary.js';
 
 export const PASSWORD_WARNING =
   'This seems to hold a password. Make it a secret (--make-secrets) when the case is run or saved, or the record keeps it.';
@@ -13,6 +16,7 @@ export function reviewCases(found: readonly { testCase: TestCase; place: string 
   for (const { testCase, place } of found) {
     const { externalId, steps, title } = testCase;
     if (steps.length === 0) warnings.push({ place, message: `The case ${excerpt(title)} has no steps.` });
+    warnings.push(...steps.flatMap((step) => resultAfterArrow(step, place)));
     for (const password of passwordsInCase(testCase, place)) {
       if (!passwordPlaces.has(password.place)) warnings.push({ place: password.place, message: PASSWORD_WARNING });
       passwordPlaces.add(password.place);
@@ -26,6 +30,13 @@ export function reviewCases(found: readonly { testCase: TestCase; place: string 
     ids.add(externalId);
   }
   return warnings;
+}
+
+/** An arrow may lead to a result, or to the next entry of a menu. */
+function resultAfterArrow({ action, expected, place }: CaseStep, casePlace: string): SourceWarning[] {
+  const [, tail, more] = expected || !/[>→]/.test(action) ? [] : splitOutsideQuotes(action, ARROW);
+  if (!tail || more || !mayBeResult(tail)) return [];
+  return [takenFor('action', { text: tail, place: place ?? casePlace })];
 }
 
 /** A table's only result, in the row that begins the case, may be that of its first step or of the whole case. */

@@ -1,12 +1,21 @@
 import type { CaseStep } from '../../domain/cases/test-case.js';
-import type { Line } from './block.js';
+import { type Line, type SourceWarning, takenFor } from './block.js';
 import { addEntry, carriesOn } from './lines.js';
 import { outsideQuotes } from './typed-text.js';
-import { isBlank, labelOf, looksLikeAction, looksLikeCheck, looksLikeResult } from './vocabulary.js';
+import {
+  isBlank,
+  isCheckedAfterThen,
+  labelOf,
+  looksLikeAction,
+  looksLikeCheck,
+  looksLikeResult,
+  mayBeResult,
+} from './vocabulary.js';
 
 type Part = 'action' | 'expected' | 'data';
 type OpenStep = Record<Part, string[]> & { place: string };
 
+export const ARROW = / (?:=>|-{1,2}>|→) /g;
 const EXPECTED_INLINE =
   /(?:(?<=[\s.,;])\(?(?:Expected|EXPECTED|Expect)|(?<=[.,;|>→–—-] ?)expected|\(expected)(?: (?:[Rr]esults?|RESULTS?|[Oo]utcome))? ?:/;
 
@@ -14,7 +23,7 @@ const EXPECTED_INLINE =
 export function splitExpected(text: string): [action: string, expected?: string] {
   if (!/expect|[>→]/i.test(text)) return [text];
   const bare = outsideQuotes(text);
-  const arrow = [...bare.matchAll(/ (?:=>|-{1,2}>|→) /g)].at(-1);
+  const arrow = [...bare.matchAll(ARROW)].at(-1);
   const match =
     EXPECTED_INLINE.exec(bare) ?? (arrow && looksLikeResult(bare.slice(arrow.index + arrow[0].length)) ? arrow : null);
   if (!match) return [text];
@@ -24,6 +33,22 @@ export function splitExpected(text: string): [action: string, expected?: string]
     .trimEnd()
     .replace(/(?: [-–—|]| ?(?:=>|-{1,2}>|→)|[,;])$/, '');
   return [action, match[0].startsWith('(') ? expected.replace(/\)\.?$/, '') : expected];
+}
+
+type Reading = Part | 'doubtful';
+
+/** What a line with no label is to the action that it stands under. */
+function readingOf({ text, marker }: Line, action: string | undefined): Reading {
+  if (!action) return 'action';
+  const hasColon = action.endsWith(':');
+  if (looksLikeAction(text)) return !hasColon && mayBeResult(text) ? 'doubtful' : 'action';
+  const isValue = /^[\p{L} -]{1,30}: \S/u.test(text);
+  // After an action's colon come its details, but a statement there is what follows from it.
+  const isStatement = !isValue && (looksLikeResult(text) || (text.endsWith('.') && mayBeResult(text)));
+  if (hasColon) return isStatement && !looksLikeCheck(action) ? 'expected' : 'action';
+  if (looksLikeResult(text)) return 'expected';
+  if (marker && marker !== 'letter') return isValue && !looksLikeCheck(action) ? 'data' : 'expected';
+  return !isValue && /^[\p{Lu}\d]\S* \p{L}/u.test(text) ? 'doubtful' : 'action';
 }
 
 /** Gathers steps from the lines of a list, with the expectations, data and details that are written under each. */
@@ -39,6 +64,10 @@ export class StepList {
   private isListUnderLabel = false;
   /** The last step has a numbered list under it. */
   private nested = false;
+  /** The first item of the list under that label. */
+  private firstEntry: Line | undefined;
+  /** Lines under a step whose wording does not show whether they are to be done or checked. */
+  private readonly doubtful: { line: Line; step: OpenStep }[] = [];
 
   get length(): number {
     return this.open.length;
@@ -53,8 +82,14 @@ export class StepList {
     return this.labelled ? this.isListUnderLabel : (this.open.at(-1)?.action[0]?.endsWith(':') ?? false);
   }
 
+  get doubts(): SourceWarning[] {
+    return this.doubtful.map(({ line, step }) =>
+      takenFor(step.expected.includes(line.text) ? 'result' : 'action', line),
+    );
+  }
+
   clear(): void {
-    this.open.length = 0;
+    this.open.length = this.doubtful.length = 0;
     this.head = undefined;
   }
 
@@ -81,9 +116,13 @@ export class StepList {
     if (step && (label?.field === 'expected' || (label?.field === 'data' && (under || !line.marker)))) {
       this.part = label.field;
       [this.labelled, this.isListUnderLabel] = [true, !label.value || label.value.endsWith(':')];
+      this.firstEntry = undefined;
       if (label.value) step[this.part].push(label.value);
     } else if (label?.field === 'steps' && label.value) {
-      if (step?.action.length === 0) this.addAction(step, label.value);
+      // Under a caption, `Action:` says how to do it, and is not one more step.
+      const isCaptioned =
+        step?.action.length === 1 && step.expected.length === 0 && line.indent > (this.head?.indent ?? 0) + 1;
+      if (step?.action.length === 0 || (isCaptioned && under)) this.addAction(step, label.value);
       else this.begin({ ...line, text: label.value });
     } else if (step && under) this.addUnder(step, line);
     else this.begin(line);
@@ -113,7 +152,7 @@ export class StepList {
       const [, word = '', rest = ''] = /^(given|when|then|and|but):? (.+)/is.exec(action ?? '') ?? [];
       // Gherkin's `Then`, and each `And` after it, must be checked. In other prose it only means "next".
       if (!/^(?:and|but)$/i.test(word)) keyword = /^then$/i.test(word) && !keyword ? '' : word.toLowerCase();
-      const expected = written ?? (keyword === 'then' && !looksLikeAction(rest) ? rest : null);
+      const expected = written ?? (keyword === 'then' && isCheckedAfterThen(rest) ? rest : null);
       // An expectation with no action is a check that stands alone.
       const text = action ?? expected;
       return text ? [{ action: text, expected: expected ?? null, data: data ?? null, place: step.place }] : [];
@@ -140,7 +179,7 @@ export class StepList {
   private addAction(step: OpenStep, text: string): void {
     const [action, expected] = splitExpected(text);
     if (action) step.action.push(action);
-    [this.part, this.labelled] = ['action', false];
+    [this.part, this.labelled, this.firstEntry] = ['action', false, undefined];
     this.addExpected(step, expected);
   }
 
@@ -150,14 +189,24 @@ export class StepList {
       [this.part, this.labelled, this.isListUnderLabel] = ['expected', true, /^$|:$/.test(expected)];
   }
 
+  /** The list under `Expected:` holds only results, however they are worded. */
+  private isEntry({ marker, indent }: Line): boolean {
+    const first = this.firstEntry;
+    return this.labelled && (this.awaitsText || (marker === first?.marker && indent >= first.indent));
+  }
+
   private addUnder(step: OpenStep, line: Line): void {
     if (line.marker === 'number') this.nested = true;
     const [start, expected] = line.literal ? [line.text] : splitExpected(line.text);
-    if (line.literal || (this.labelled && this.awaitsText) || carriesOn(this.lastText, line)) {
+    if (this.labelled && this.isListUnderLabel) this.firstEntry ??= line;
+    if (line.literal || this.isEntry(line) || carriesOn(this.lastText, line)) {
       addEntry(step[this.part], { ...line, text: start });
       return this.addExpected(step, expected);
     }
-    if (looksLikeAction(line.text) && step.expected.length > 0) {
+    const reading = readingOf(line, step.action[0]);
+    const isAction = looksLikeAction(line.text);
+    if (expected === undefined && (isAction || !this.labelled) && this.takesForResult(step, line, reading)) return;
+    if (isAction && step.expected.length > 0) {
       // It comes after the check, so it cannot be part of the action before it.
       const { head, nested } = this;
       this.begin(line);
@@ -166,14 +215,25 @@ export class StepList {
     }
     if (expected !== undefined) return this.addAction(step, line.text);
     if (this.labelled && line.marker !== 'letter') return addEntry(step[this.part], line);
-    const introduced = step.action.length === 0 || step.action[0]?.endsWith(':');
-    const isDetail = looksLikeAction(line.text) || line.marker === 'letter' || !line.marker || introduced;
-    const isCheck = !introduced && !looksLikeAction(line.text) && looksLikeResult(line.text);
-    if (isDetail && !isCheck) return this.addAction(step, line.text);
-    this.part =
-      !isCheck && /^[\p{L} -]{1,30}: \S/u.test(line.text) && !looksLikeCheck(step.action[0] ?? '')
-        ? 'data'
-        : 'expected';
-    step[this.part].push(line.text);
+    if (reading === 'action' || reading === 'doubtful') return this.addAction(step, line.text);
+    this.part = reading;
+    step[reading].push(line.text);
+  }
+
+  /** A doubtful line is a result if it stands alone or among results, and an action among actions. */
+  private takesForResult(step: OpenStep, line: Line, reading: Reading): boolean {
+    const last = this.doubtful.at(-1);
+    if (
+      reading === 'action' &&
+      last?.step === step &&
+      step.expected.join() === last.line.text &&
+      looksLikeAction(line.text)
+    )
+      step.action.push(step.expected.pop()!);
+    if (reading !== 'doubtful') return false;
+    this.doubtful.push({ line, step });
+    const isResult = mayBeResult(line.text) && (step.action.length === 1 || step.expected.length > 0);
+    if (isResult) step.expected.push(line.text);
+    return isResult;
   }
 }

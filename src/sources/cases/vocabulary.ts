@@ -1,3 +1,5 @@
+import { outsideQuotes } from './typed-text.js';
+
 /** The names under which people and test tools keep each part of a case, in lower case with only their letters. */
 const NAMES = {
   id: '(test|testcase|case|tc|issue|external|scenario|workitem|testfall|v)?(id|key|identifier)|(test|testcase|case|tc)(no|number|ref)',
@@ -52,10 +54,16 @@ export function fieldNamed(name: string): Field | undefined {
   if (ANY_NAME.test(key)) return PATTERNS.find(([, names]) => names.test(key))?.[0];
   const bare = name.replace(/^custom field \((.*)\)$|\(.*\)|^custom[_ ]|^(?:System|Microsoft\.VSTS\.TCM)\./i, '$1');
   if (bare !== name) return fieldNamed(bare);
-  // Two names for one part, as in `Prerequisites / Setup`.
+  // Two names for one part, as in `Prerequisites / Setup` and `Scenario / Steps`.
   const [one, other] = name.split(/ ?[/&] ?/, 3);
-  return other && fieldNamed(one!) === fieldNamed(other) ? fieldNamed(other) : undefined;
+  if (!other) return undefined;
+  const [first, second] = [fieldNamed(one!), fieldNamed(other)];
+  return first === second || (first === 'title' && second === 'steps') ? second : undefined;
 }
+
+/** A column or a key that is not known, but is named for something expected, as `expected_url` is. */
+export const namesExpectation = (name: string): boolean =>
+  name.length < 50 && /^expect|[^n]expected/.test(squash(name));
 
 const CHANGE_PART =
   /^(?:(?<undo>(?:backout|rollback|fallback|reversion)(?:plan|steps|procedure)?)|implementation(?:plan|steps|procedure)|change(?:request|record|number|type|window)|risk(?:assessment|andimpact(?:analysis)?))$/;
@@ -87,8 +95,12 @@ export interface Label {
 export function labelOf(text: string): Label | undefined {
   const [, name = text, value = ''] = /^(.{1,60}?)(?:[:：]-?|\s[-–—]\s|\s?(?:=>|->|→))\s*(.*)$/s.exec(text) ?? [];
   const field = fieldNamed(name);
+  // A name's figures are passed over, so `3 results` and `Status 200` would lose theirs as labels.
+  const isValue =
+    /^\P{L}*\d /u.test(name) || (name === text && field !== 'steps' && /^\p{L}+ [^\p{L}]*\d[^\p{L}]*$/u.test(name));
   // `Test 2` is a title, not the label of one.
-  if (field && field !== 'number') return field === 'title' && /\d/.test(name) ? undefined : { field, value };
+  if (field && field !== 'number' && !isValue)
+    return field === 'title' && /\d/.test(name) ? undefined : { field, value };
   const unpunctuated = /^expected(?: results?)?\s+(.+)$/is.exec(text)?.[1];
   return unpunctuated === undefined ? undefined : { field: 'expected', value: unpunctuated };
 }
@@ -107,14 +119,21 @@ const CHECK =
 const RESULT_VERB =
   '(?:is|are|gets?) (?:not |now )?\\p{L}+|opens|closes|loads|appears|disappears|becomes|contains|shows|displays|should';
 const RESULT = new RegExp(`\\S (?:${RESULT_VERB})\\b`, 'u');
+const SUBJECT =
+  '\\p{L}+(?: (?:in|out|up))?' +
+  '(?: (?!(?:the|an?|that|this|if|to|on|in|and|until|for|when|whether|what|which|it|all)\\b)\\p{L}+){0,2}';
 /** In `Login page opens` and `Search results are listed`, the first word is no verb. */
 const STATEMENT = new RegExp(
-  '^(?!(?:given|when|and|then|the|user|i|wait|type|enter|check)\\b)\\p{L}+(?: (?:in|out|up))?' +
-    '(?: (?!(?:the|an?|that|this|if|to|on|in|and|until|for|when|whether|what|which|it|all)\\b)\\p{L}+){0,2}' +
-    ` (?:${RESULT_VERB})\\b`,
+  `^(?!(?:given|when|and|then|the|user|i|wait|type|enter|check)\\b)${SUBJECT} (?:${RESULT_VERB})\\b`,
   'iu',
 );
+/** An action that begins so cannot be a statement, as its first word is no noun. */
+const PLAIN_ORDER = /^(?:given|when|and|then|the|user|i|wait|type|enter|check|click|select|fill|choose|press)\b/i;
+const INFLECTED = new RegExp(`^(?:(?:[Tt]he|An?) )?${SUBJECT} (?!this\\b)\\p{Ll}{2,}(?:[^\\Wsu]s|ed)\\b`, 'u');
 
+/** Whether a subject and a verb may begin it. `Upload completes` and `Upload files` have the same form. */
+export const mayBeResult = (text: string): boolean =>
+  INFLECTED.test(text) && !(PLAIN_ORDER.test(text) && ACTION.test(text));
 export const looksLikeCheck = (text: string): boolean => CHECK.test(text);
 /** For text where a result is likely, as after an arrow. Elsewhere this would take any sentence for a check. */
 export const looksLikeResult = (text: string): boolean =>
@@ -122,6 +141,14 @@ export const looksLikeResult = (text: string): boolean =>
 export const looksLikeAction = (text: string): boolean =>
   ACTION.test(text) && !/^check (that|if|whether)/i.test(text) && !STATEMENT.test(text);
 export const looksLikeStep = (text: string): boolean => ACTION.test(text) || looksLikeCheck(text);
+
+/** Whether a Gherkin `Then` step is to be checked. `access is denied` and `upload completes` only begin like actions. */
+export function isCheckedAfterThen(text: string): boolean {
+  const [clause = ''] = outsideQuotes(text).split(/ (?:and|until|that|which|when|if) /, 1);
+  const isStatement =
+    / (?:is|are|was|were|has|have|should|must|does|fails?|succeeds?|works?|appears?|shows|contains?)\b/;
+  return !looksLikeAction(text) || isStatement.test(clause) || mayBeResult(clause);
+}
 
 /** How an earlier run went, which is no expectation. */
 export const isRunResult = (text: string): boolean =>

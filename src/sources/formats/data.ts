@@ -1,6 +1,6 @@
 import { declares } from '../../domain/runs/placement.js';
 import { type Emit, unused } from '../cases/block.js';
-import { looksLikeStep } from '../cases/vocabulary.js';
+import { looksLikeStep, namesExpectation } from '../cases/vocabulary.js';
 import { CaseRows } from '../tables/case-rows.js';
 import { emitSteps } from '../tables/cell-steps.js';
 import { Columns } from '../tables/columns.js';
@@ -26,6 +26,23 @@ export function emitFields(entries: readonly Entry[], place: string, emit: Emit)
   }
 }
 
+/** The steps under each key that has any. A bare list that another one repeats, with results, is read once. */
+export function emitOwnSteps(entries: readonly Entry[], placeOf: (name: string) => string, emit: Emit): void {
+  const lists = entries.filter(([, , field]) => field === 'steps');
+  for (const [name, inner] of lists) {
+    const place = placeOf(name);
+    const isRepeatedIn = ([, other]: Entry): boolean =>
+      Array.isArray(inner) &&
+      Array.isArray(other) &&
+      inner.length === other.length &&
+      other.every((step, at) => isObject(step) && Object.values(step).includes(inner[at]));
+    if (typeof inner === 'string') emitSteps({ action: textIn(inner), expected: '', data: '', place }, emit);
+    else if (isObject(inner) && Object.keys(inner).every((each) => /\d$/.test(each)))
+      readSteps(Object.values(inner), place, emit);
+    else if (!lists.some(isRepeatedIn)) readSteps(inner, place, emit);
+  }
+}
+
 /** An object's entries, with Gherkin's keywords as steps. */
 function partsOf(object: Record<string, unknown>): Entry[] {
   const entries = entriesOf(object);
@@ -46,6 +63,13 @@ function partsOf(object: Record<string, unknown>): Entry[] {
 
 const hasSteps = (value: unknown): boolean =>
   isObject(value) && partsOf(value).some(([, , field]) => field === 'steps');
+
+/** One action or check with nothing to name it, so that a list of them is one case. */
+function isLoneStep(value: unknown): boolean {
+  const entries = isObject(value) ? entriesOf(value) : [];
+  if (entries.some(([, , field]) => field === 'title' || field === 'id')) return false;
+  return entries.some(([name, inner]) => /^(?:step|action|verify)$/i.test(name) && typeof inner === 'string');
+}
 
 function holdsSteps(value: unknown): boolean {
   return typeof value === 'object' && value !== null && (hasSteps(value) || Object.values(value).some(holdsSteps));
@@ -70,6 +94,7 @@ export function readData(value: unknown, emit: Emit, path = '', key = '', depth 
           `${path}[${at}]`,
         ),
       );
+    else if (rows.length > 1 && value.every(isLoneStep)) readSteps(value, path, emit);
     else {
       const hasCases = value.some(hasSteps);
       value.forEach((item, at) => readData(item, emit, `${path}[${at}]`, '', depth, hasCases));
@@ -94,23 +119,14 @@ export function readData(value: unknown, emit: Emit, path = '', key = '', depth 
   if (isCase) emit({ kind: 'case', text: key, place });
   else if (!isNamedPart) emit({ kind: 'group', level: Math.min(depth, 6), text: '', place });
   if (!isNamedPart) emitFields(own, place, emit);
-  for (const [name, inner] of steps) {
-    if (typeof inner === 'string')
-      emitSteps({ action: textIn(inner), expected: '', data: '', place: inside(name) }, emit);
-    else
-      readSteps(
-        isObject(inner) && Object.keys(inner).every((each) => /\d$/.test(each)) ? Object.values(inner) : inner,
-        inside(name),
-        emit,
-      );
-  }
+  emitOwnSteps(entries, inside, emit);
   for (const entry of entries) {
     const [name, inner, field] = entry;
     if (field && !holdsCases(entry)) continue;
     if (name === 'background' && Array.isArray(inner) && steps.length > 0)
       readSteps(inner, inside(name), (block) => emit(block.kind === 'step' ? { ...block, kind: 'background' } : block));
     else if (!isCase) readData(inner, emit, inside(name), field ? '' : name, depth + 1);
-    else if (/\s/.test(textIn(inner)) && looksLikeStep(textIn(inner)))
+    else if (namesExpectation(name) || (/\s/.test(textIn(inner)) && looksLikeStep(textIn(inner))))
       emit(unused({ text: textIn(inner), place: inside(name) }));
   }
 }

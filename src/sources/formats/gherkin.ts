@@ -13,8 +13,7 @@ import type { InputLimits } from '../../domain/common/input-limits.js';
 import { messageOf } from '../../domain/common/refusal.js';
 import { unused } from '../cases/block.js';
 import { requireMemory, tooManyCases, tooManySteps } from '../cases/refusals.js';
-import { outsideQuotes } from '../cases/typed-text.js';
-import { looksLikeAction } from '../cases/vocabulary.js';
+import { isCheckedAfterThen } from '../cases/vocabulary.js';
 import { type Reader, textOf } from './source.js';
 
 const HEADINGS = new Set(
@@ -140,19 +139,11 @@ export const read: Reader = (source, emit, limits) => {
   }
 };
 
-/** `access is denied` and `search results appear` only begin like actions. */
-function isStatement(text: string): boolean {
-  const [clause = ''] = outsideQuotes(text).split(/ (?:and|until|that|which|when|if) /, 1);
-  return / (?:is|are|was|were|has|have|should|must|does|fails?|succeeds?|works?|appears?|shows|contains?)\b/.test(
-    clause,
-  );
-}
-
 function stepOf({ text, type, argument }: PickleStep, written: Step): CaseStep & { place: string } {
   const table = argument?.dataTable?.rows.map(({ cells }) => cells.map(({ value }) => value).join(' | ')).join('\n');
   const data = table ?? argument?.docString?.content ?? null;
   // With its keyword gone, only `expected` still says that a `Then` step must be checked.
-  const isCheck = type === PickleStepType.OUTCOME && (!looksLikeAction(text) || isStatement(text));
+  const isCheck = type === PickleStepType.OUTCOME && isCheckedAfterThen(text);
   const expected = isCheck ? [text, ...(data ? [data] : [])].join('\n') : null;
   return { action: text, expected, data, place: `line ${written.location.line}` };
 }

@@ -21,8 +21,13 @@ export const read: Reader = async (source, emit) => {
   const [matter = '', yaml] = FRONT_MATTER.exec(text) ?? [];
   if (yaml) {
     const { loadYaml } = await import('./yaml.js');
-    const [{ emitFields }, { entriesOf }] = await Promise.all([import('./data.js'), import('../tables/data-steps.js')]);
-    emitFields(entriesOf(loadYaml(source.name, `\n${yaml}`)[0] as Record<string, unknown>), 'line 1', emit);
+    const [{ emitFields, emitOwnSteps }, { entriesOf }] = await Promise.all([
+      import('./data.js'),
+      import('../tables/data-steps.js'),
+    ]);
+    const entries = entriesOf(loadYaml(source.name, `\n${yaml}`)[0] as Record<string, unknown>);
+    emitFields(entries, 'line 1', emit);
+    emitOwnSteps(entries, (name) => name, emit);
   }
   const raws = (matter.replace(/.+/g, '') + text.slice(matter.length)).split('\n');
   const lines = new LineReader(raws, emit);
@@ -152,5 +157,5 @@ function markdownLine(raw: string, place: string, after: Line['after']): Line {
   // The marker may be inside the emphasis, as in `**Step 1:** Open the list`.
   const inner = /^[*_]/.test(line.text) && line.marker !== 'number' ? readLine(text, place, after) : undefined;
   const isStep = inner?.marker === 'number' && (!bold || /^step/i.test(text)) && !(bold && labelOf(inner.text));
-  return isStep ? { ...inner, indent: line.indent } : { ...line, text, bold };
+  return isStep ? { ...inner, indent: line.indent } : { ...line, text, bold, stressed: /^[*_]/.test(line.text) };
 }

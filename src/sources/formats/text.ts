@@ -1,4 +1,4 @@
-import { linesOf } from '../cases/lines.js';
+import { readLine } from '../cases/lines.js';
 import { type Reader, textOf } from './source.js';
 
 /** Plain text has no marks to drop, but people underline its titles or begin them with `#`. */
@@ -7,11 +7,10 @@ export const read: Reader = (source, emit) => {
   const isRule = (at: number): boolean => /^\s*[-=_*~]{3,}\s*$/.test(raws[at] ?? '');
   raws.forEach((raw, at) => {
     const place = `line ${at + 1}`;
-    const [line] = isRule(at) ? [] : linesOf(raw, place);
-    if (!line) return;
+    if (isRule(at) || !raw.trim()) return;
     const [, hashes, title] = /^(#{1,6}) +(.+)/.exec(raw) ?? [];
     const after = raws[at - 1]?.trim() && !isRule(at - 1) ? 'wrap' : 'gap';
     if (hashes && title) emit({ kind: 'heading', level: hashes.length, text: title.trim(), place });
-    else emit({ ...line, after, bold: after === 'gap' && isRule(at + 1) });
+    else emit({ ...readLine(raw, place, after), stressed: false, bold: after === 'gap' && isRule(at + 1) });
   });
 };

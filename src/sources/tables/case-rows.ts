@@ -21,6 +21,9 @@ const TOTAL = /^(?:grand |sub-?)?totals?\b[^\p{L}]*(?:(?:test )?cases|tests)?\W*
 export class CaseRows {
   private current:
     { id?: string; title?: string; number: number; said: Set<string>; isWhole: boolean; hasSteps: boolean } | undefined;
+  /** The column that held the last action, and the last number that a column of steps gave a row. */
+  private actionColumn: number | undefined;
+  private count = 0;
   private readonly reported = new Set<number>();
   /** Xray exports preconditions as rows of their own, which cases name by id. */
   private readonly preconditions = new Map<string, string>();
@@ -66,8 +69,14 @@ export class CaseRows {
     const stepCells = values('steps');
     if (stepCells.length === 0 && TOTAL.test(cells.find(Boolean) ?? ''))
       return emit(unused({ text: cells.filter(Boolean).join(' '), place }));
-    const [number] = [...stepCells, ...values('number')].flatMap((text) => STEP_NUMBER.exec(text)?.[1] ?? []);
-    const actions = stepCells.filter((text) => !STEP_NUMBER.test(text));
+    const [counter] = columns.of('steps').filter((at) => this.countsSteps(cells, at));
+    const [number] = [cells[counter ?? -1] ?? '', ...values('number')].flatMap(
+      (text) => STEP_NUMBER.exec(text)?.[1] ?? [],
+    );
+    const actionColumns = columns.of('steps').filter((at) => cells[at] && at !== counter);
+    const actions = actionColumns.map((at) => cells[at]!);
+    this.actionColumn = actionColumns[0] ?? this.actionColumn;
+    if (counter !== undefined) this.count = Number(number);
     // With no column of actions, the description says what to do, or else the title does.
     const describesSteps =
       !columns.has('steps') || (actions.length === 0 && stepCells.length > 0 && columns.of('steps').length === 1);
@@ -124,6 +133,20 @@ export class CaseRows {
     if (!this.current) return;
     this.current.isWhole = !isOneStep && /^1[.)].*\s2[.)]/s.test(action);
     this.current.hasSteps ||= action !== '';
+  }
+
+  /** Whether a cell under "Step" only numbers its row. Where the actions stand, `42` is one of them. */
+  private countsSteps(cells: string[], at: number): boolean {
+    const { columns, actionColumn } = this;
+    const [, number] = STEP_NUMBER.exec(cells[at] ?? '') ?? [];
+    if (!number || this.series.length > 0) return false;
+    const all = columns.of('steps');
+    if (all.length > 1)
+      return at !== (actionColumn ?? all[0]) || all.some((other) => cells[other] && !STEP_NUMBER.test(cells[other]));
+    const counts = Number(number) <= 1 || [0, 1].includes(Number(number) - this.count);
+    const isDescribed = columns.values(cells, 'description').length > 0;
+    if (actionColumn !== undefined) return counts && isDescribed;
+    return isDescribed || (counts && !columns.of('title').some((title) => title < at));
   }
 
   private beginIfNew(

@@ -93,7 +93,9 @@ export function emitSteps(cells: StepCells, emit: Emit): void {
     return emitRest(cells, emit);
   }
   const [script = '', examples] = cells.action.split(/^[ \t]*Examples:[ \t]*\n(?=\s*\|)/m, 2);
-  const lines = linesInCell(script, place).filter(({ text }) => !/^(?:feature|scenario(?: outline)?):/i.test(text));
+  const lines = linesInCell(script, place).filter(
+    ({ text, marker }) => marker !== null || !/^(?:feature|scenario(?: outline)?):/i.test(text),
+  );
   if (!isListOfSteps(lines)) return emitStep(cells, emit);
   const [only] = lines;
   // Its list goes on in the next row, and the data beside it is its own.
@@ -110,6 +112,7 @@ export function emitSteps(cells: StepCells, emit: Emit): void {
   const list = new StepList();
   for (const line of lines) list.add(list.head?.marker && !line.marker ? { ...line, after: 'break' } : line);
   const steps = list.steps();
+  for (const doubt of list.doubts) emit({ kind: 'warning', ...doubt });
   const actions = numbered(script);
   const numbers = actions?.size === steps.length ? [...actions.keys()] : steps.map((_, at) => at + 1);
   const paired = (text: string): Map<number, string> | undefined => {

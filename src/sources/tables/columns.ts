@@ -1,4 +1,4 @@
-import { type Field, fieldNamed, squash } from '../cases/vocabulary.js';
+import { type Field, fieldNamed, namesExpectation, squash } from '../cases/vocabulary.js';
 
 /** Where several columns could hold a field, the one whose name fits best comes first. */
 const BEST: Partial<Record<Field, RegExp[]>> = {
@@ -7,6 +7,7 @@ const BEST: Partial<Record<Field, RegExp[]>> = {
   steps: [/stepsstep|action|description|detail|stepbystep/],
 };
 const OF_A_STEP = /^(steps?|testscript)./;
+const numberIn = (name: string): string | undefined => /\d+/.exec(name)?.[0];
 
 /** What each column of a table holds, going by its header row. */
 export class Columns {
@@ -15,10 +16,7 @@ export class Columns {
 
   constructor(readonly names: string[]) {
     const keys = names.map(squash);
-    const fields = names.map(
-      (name, at) =>
-        fieldNamed(name) ?? (/^expect|[^n]expected/.test(keys[at] ?? '') && name.length < 50 ? 'expected' : undefined),
-    );
+    const fields = names.map((name) => fieldNamed(name) ?? (namesExpectation(name) ? 'expected' : undefined));
     const doing = fields.includes('steps') ? -1 : keys.findIndex((key) => /^(how|check|task|activity)$/.test(key));
     if (doing >= 0 && fields.includes('expected')) fields[doing] = 'steps';
     const expected = keys.filter((_, at) => fields[at] === 'expected');
@@ -38,8 +36,11 @@ export class Columns {
       if (at === objective) return 'title';
       if (field !== 'expected') return field;
       // Beside an expected result, a plain "Result" is how the last run went.
-      if (/^(test|step)?(results?|outcome)$/.test(key) && expected.some((other) => other.includes('expect')))
-        return 'aside';
+      const number = numberIn(names[at]!);
+      const isOfRun =
+        /^(test|step)?(results?|outcome)$/.test(key) &&
+        names.some((other) => namesExpectation(other) && (!number || number === numberIn(other)));
+      if (isOfRun) return 'aside';
       return !OF_A_STEP.test(key) && expected.some((other) => OF_A_STEP.test(other) && other !== 'stepresult')
         ? 'passCriteria'
         : field;
@@ -80,7 +81,7 @@ export class Columns {
 
   /** The columns of a step and its result for each number, where they are named `Step 1`, `Expected 1` and so on. */
   get series(): { step: number; expected: number[]; data: number[] }[] {
-    const numberOf = (at: number): string | undefined => /\d+/.exec(this.names[at]!)?.[0];
+    const numberOf = (at: number): string | undefined => numberIn(this.names[at]!);
     const steps = this.of('steps')
       .filter(numberOf)
       .sort((a, b) => a - b);

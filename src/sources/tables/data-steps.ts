@@ -1,7 +1,7 @@
 import type { Emit } from '../cases/block.js';
-import { readLine } from '../cases/lines.js';
+import { readLine, settled } from '../cases/lines.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
-import { type Field, fieldNamed, isRunResultUnder } from '../cases/vocabulary.js';
+import { type Field, fieldNamed, isRunResult, isRunResultUnder, namesExpectation } from '../cases/vocabulary.js';
 import { emitStep } from './cell-steps.js';
 import { fragmentText, valueText } from './rich-text.js';
 
@@ -12,11 +12,16 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 /** Keys under which test tools wrap the fields of a case or a step. */
 const WRAPPER = /^(fields|inline|step|test_?script|definition|jira)$/i;
 /** A test tool's own references, unlike `user_id` or `paid`. */
-const BOOKKEEPING = /^hash$|(?:step|case|test|issue|editor|status|nested)_?(?:id|hash)$/i;
+const BOOKKEEPING =
+  /^(?:hash$|actual|attachments?$|created|updated)|(?:step|case|test|issue|editor|status|nested)_?(?:id|hash)$/i;
 
 export function entriesOf(object: Record<string, unknown>): Entry[] {
   return Object.entries(object).flatMap(([name, value]): Entry[] => {
-    if (!isObject(value) || !WRAPPER.test(name) || 'raw' in value) return [[name, value, fieldNamed(name)]];
+    const field = fieldNamed(name);
+    // `expected_url: /home` says nothing without its name.
+    if (!field && /expect/i.test(name) && namesExpectation(name) && !/step/i.test(name))
+      return [[name, { [name]: value }, 'expected']];
+    if (!isObject(value) || !WRAPPER.test(name) || 'raw' in value) return [[name, value, field]];
     return /script/i.test(name) && typeof value.text === 'string'
       ? [[name, fragmentText(value.text), 'steps']]
       : entriesOf(value);
@@ -46,12 +51,27 @@ function inOrder(steps: unknown[]): [number, unknown][] {
   return isIndexed ? [...steps.entries()].sort(([, a], [, b]) => indexOf(a) - indexOf(b)) : [...steps.entries()];
 }
 
-export function readSteps(step: unknown, place: string, emit: Emit): void {
-  if (Array.isArray(step)) return inOrder(step).forEach(([at, inner]) => readSteps(inner, `${place}[${at}]`, emit));
-  if (!isObject(step))
-    return emitStep({ action: readLine(textIn(step), place, 'gap').text, expected: '', data: '', place }, emit);
-  const entries = entriesOf(step)
-    .filter(([, value]) => textIn(value))
+/** Whether an entry tells of the step, and is nothing that the step needs: its number, its id or how it last went. */
+function isBookkeeping([name, value, field]: Entry, position: number): boolean {
+  const text = textIn(value);
+  if (field === 'id') return /^(?:(?:step|s)?[\W_]?\d+|[\da-f-]{16,})$/i.test(text);
+  if (field === 'number' || /^(?:test_?)?step$/i.test(name))
+    return text === `${position}` || text === `${position + 1}`;
+  return BOOKKEEPING.test(name) || (field === 'aside' ? isRunResult(text) : isRunResultUnder(name, text));
+}
+
+export function readSteps(step: unknown, place: string, emit: Emit, position = 0): void {
+  if (Array.isArray(step)) {
+    const lines = settled(step.map((inner) => readLine(typeof inner === 'object' ? '' : textIn(inner), place, 'gap')));
+    return inOrder(step).forEach(([at, inner], rank) => {
+      if (typeof inner === 'object') readSteps(inner, `${place}[${at}]`, emit, rank);
+      else emitStep({ action: lines[at]!.text, expected: '', data: '', place: `${place}[${at}]` }, emit);
+    });
+  }
+  if (!isObject(step)) return emitStep({ action: textIn(step), expected: '', data: '', place }, emit);
+  const filled = entriesOf(step).filter(([, value]) => textIn(value));
+  const entries = filled
+    .filter((entry) => !isBookkeeping(entry, position))
     .map(([name, value, field], at): Entry => [
       name,
       value,
@@ -59,25 +79,27 @@ export function readSteps(step: unknown, place: string, emit: Emit): void {
     ]);
   const of = (...fields: (Field | undefined)[]): Entry[] => entries.filter(([, , field]) => fields.includes(field));
   const texts = (some: Entry[]): string => textIn(some.map(([, value]) => value));
-  const [action] = [
+  const candidates = [
     ...of('steps'),
     ...entries.filter(([name]) => /^(content|text|do)$/i.test(name)),
     ...of('description'),
     ...of('title'),
-  ].filter(([, value]) => !/^\d+$/.test(textIn(value)));
-  // Any other key, such as `value` or `url`, is something that the step needs. In YAML it may be the step itself, with a colon in it.
-  const others = textIn(
-    Object.fromEntries(of(undefined).filter(([name]) => name !== action?.[0] && !BOOKKEEPING.test(name))),
-  );
+  ];
+  // `step: 10` numbers the step, if anything else says what to do.
+  const action = candidates.find(([name, value]) => !/step$/i.test(name) || /\D/.test(textIn(value))) ?? candidates[0];
   const nested = of('steps').filter(([, value]) => Array.isArray(value));
+  const results = of('expected', 'passCriteria', 'postconditions');
+  // Any other key, such as `url` or `date`, is something that the step needs. In YAML it may be the step itself, with a colon in it.
+  const used = [...(nested.length > 0 ? candidates : [action]), ...results, ...of('data')];
+  const others = textIn(Object.fromEntries(entries.filter((entry) => !used.includes(entry))));
   const own = action && !nested.includes(action) ? textIn(action[1]) : undefined;
   const cells = {
     action: own ?? others,
-    expected: texts(of('expected', 'passCriteria').filter(([name, value]) => !isRunResultUnder(name, textIn(value)))),
+    expected: texts(results),
     data: textIn([texts(of('data')), own ? others : '']),
     place,
   };
-  if (!own && nested.length === 0 && entries.some(([name]) => /shared|call(?:ed)?_?test/i.test(name)))
+  if (!own && nested.length === 0 && filled.some(([name]) => /shared|call(?:ed)?_?test/i.test(name)))
     return emit({
       kind: 'warning',
       place,

@@ -132,6 +132,7 @@ export class TableReader {
   }
 
   private emitField(field: Field, text: string, place: string, label: string): void {
+    const row = label ? `${label} | ${text}` : undefined;
     if (field === 'steps') emitSteps({ action: text, expected: '', data: '', place }, this.emit);
     else if (field === 'data' || field === 'aside')
       this.emit({
@@ -139,7 +140,8 @@ export class TableReader {
         field: 'description',
         text: label ? `${label.replace(/:$/, '')}: ${text}` : text,
         place,
+        row,
       });
-    else this.emit({ kind: 'field', field, text, place });
+    else this.emit({ kind: 'field', field, text, place, row });
   }
 }
