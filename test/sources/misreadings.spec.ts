@@ -159,6 +159,7 @@ describe('a table', () => {
 describe('one case', () => {
   it.each([
     ['a.md', '---\nsteps:\n  - Open it\n  - { action: Save, expected: Saved }\n---\nSome words'],
+    ['a.md', '---\nsteps: 2\n---\n1. Open it\n2. Save Expected: Saved'],
     ['a.md', '## ID: A-1\n## Feature: Pay\n## Steps:\n1. Open it\n2. Save Expected: Saved'],
     ['a.yaml', '- step: Open it\n- step: Save\n- verify: Saved'],
     ['a.yaml', 'steps: [Open it, Save]\nstepDetails: [{ step: Open it }, { step: Save, expected: Saved }]'],

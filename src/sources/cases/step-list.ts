@@ -67,7 +67,7 @@ export class StepList {
   /** The first item of the list under that label. */
   private firstEntry: Line | undefined;
   /** Lines under a step whose wording does not show whether they are to be done or checked. */
-  private readonly doubtful: { line: Line; step: OpenStep }[] = [];
+  private readonly doubtful: { line: Line; step: OpenStep; isResult: boolean }[] = [];
 
   get length(): number {
     return this.open.length;
@@ -83,9 +83,7 @@ export class StepList {
   }
 
   get doubts(): SourceWarning[] {
-    return this.doubtful.map(({ line, step }) =>
-      takenFor(step.expected.includes(line.text) ? 'result' : 'action', line),
-    );
+    return this.doubtful.map(({ line, isResult }) => takenFor(isResult ? 'result' : 'action', line));
   }
 
   clear(): void {
@@ -223,16 +221,14 @@ export class StepList {
   /** A doubtful line is a result if it stands alone or among results, and an action among actions. */
   private takesForResult(step: OpenStep, line: Line, reading: Reading): boolean {
     const last = this.doubtful.at(-1);
-    if (
-      reading === 'action' &&
-      last?.step === step &&
-      step.expected.join() === last.line.text &&
-      looksLikeAction(line.text)
-    )
+    const isAfterLoneDoubt = last?.step === step && last.isResult && step.expected.length === 1;
+    if (isAfterLoneDoubt && reading === 'action' && looksLikeAction(line.text)) {
+      last.isResult = false;
       step.action.push(step.expected.pop()!);
+    }
     if (reading !== 'doubtful') return false;
-    this.doubtful.push({ line, step });
     const isResult = mayBeResult(line.text) && (step.action.length === 1 || step.expected.length > 0);
+    this.doubtful.push({ line, step, isResult });
     if (isResult) step.expected.push(line.text);
     return isResult;
   }

@@ -91,15 +91,16 @@ export interface Label {
   value: string;
 }
 
+/** A name's figures are passed over, so `3 results` and a bare `Status 200` would lose theirs as labels. */
+const holdsFigure = (name: string, isBare: boolean): boolean =>
+  /^\P{L}*\d /u.test(name) || (isBare && /^\p{L}+ \P{L}*\d\P{L}*$/u.test(name));
+
 /** Reads `Expected: the list is empty`, or a label that stands alone. */
 export function labelOf(text: string): Label | undefined {
   const [, name = text, value = ''] = /^(.{1,60}?)(?:[:：]-?|\s[-–—]\s|\s?(?:=>|->|→))\s*(.*)$/s.exec(text) ?? [];
   const field = fieldNamed(name);
-  // A name's figures are passed over, so `3 results` and `Status 200` would lose theirs as labels.
-  const isValue =
-    /^\P{L}*\d /u.test(name) || (name === text && field !== 'steps' && /^\p{L}+ [^\p{L}]*\d[^\p{L}]*$/u.test(name));
   // `Test 2` is a title, not the label of one.
-  if (field && field !== 'number' && !isValue)
+  if (field && field !== 'number' && !holdsFigure(name, name === text && field !== 'steps'))
     return field === 'title' && /\d/.test(name) ? undefined : { field, value };
   const unpunctuated = /^expected(?: results?)?\s+(.+)$/is.exec(text)?.[1];
   return unpunctuated === undefined ? undefined : { field: 'expected', value: unpunctuated };

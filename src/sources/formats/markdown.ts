@@ -27,7 +27,12 @@ export const read: Reader = async (source, emit) => {
     ]);
     const entries = entriesOf(loadYaml(source.name, `\n${yaml}`)[0] as Record<string, unknown>);
     emitFields(entries, 'line 1', emit);
-    emitOwnSteps(entries, (name) => name, emit);
+    // `steps: 5` only counts those below it.
+    emitOwnSteps(
+      entries.filter(([, value]) => Number.isNaN(Number(value))),
+      (name) => name,
+      emit,
+    );
   }
   const raws = (matter.replace(/.+/g, '') + text.slice(matter.length)).split('\n');
   const lines = new LineReader(raws, emit);
