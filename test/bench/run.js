@@ -11,7 +11,7 @@ const { values: options, positionals: chosen } = parseArgs({
   options: { quick: { type: 'boolean' }, json: { type: 'boolean' } },
   allowPositionals: true,
 });
-const effort = options.quick ? { rounds: 3, seconds: 0.5 } : { rounds: 7, seconds: 2 };
+const effort = options.quick ? { quick: true, rounds: 3, seconds: 0.5 } : { quick: false, rounds: 7, seconds: 2 };
 
 const available = (await readdir(new URL('rows', import.meta.url))).map((file) => file.replace(/\.js$/, '')).sort();
 const unknown = chosen.find((name) => !available.includes(name));

@@ -26,7 +26,7 @@ const modelConfig = {
 };
 
 const browser = await chromium.launch({ executablePath });
-process.on('SIGTERM', () => browser.close().finally(() => process.exit()));
+process.on('disconnect', () => browser.close().finally(() => process.exit()));
 process.on('message', async (settings) => {
   const [began, callsBefore] = [performance.now(), modelCalls];
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });

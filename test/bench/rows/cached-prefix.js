@@ -27,7 +27,7 @@ async function countOn(name, dataDir, baseUrl) {
     test,
     `# Count\n\n${'1. Bump the counter five times\n   Expected: The number has gone up\n'.repeat(STEPS)}`,
   );
-  const args = [CLI, 'run', test, '--base-url', baseUrl, '--model', `${name}:${provider.model}`];
+  const args = [CLI, 'run', test, '--base-url', baseUrl, '--model', `${name}:${provider.model}`, '--fresh'];
   const env = { PATH: process.env.PATH, TESTIMONY_DATA: dataDir, ...provider.env };
   await promisify(execFile)(process.execPath, args, { env }).finally(provider.close);
 

@@ -64,7 +64,8 @@ export default {
     // The first run of each asks its model.
     await ours();
     await midscene(NO_PAUSE);
-    const peers = Object.entries(MIDSCENE).map(([label, options]) => [label, repeating(() => midscene(options))]);
+    const settingsToTry = Object.entries(MIDSCENE).slice(context.quick ? -1 : 0);
+    const peers = settingsToTry.map(([label, options]) => [label, repeating(() => midscene(options))]);
     return { ours: repeating(ours), peers: Object.fromEntries(peers) };
   },
 };

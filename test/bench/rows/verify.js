@@ -29,7 +29,7 @@ async function readOnce(path) {
 export default {
   unit: 'events/s',
   target: 0.33,
-  async prepare({ record, dataDir }) {
+  async prepare({ record, dataDir, quick }) {
     const env = { PATH: process.env.PATH, TESTIMONY_DATA: dataDir };
     const cli = async (...args) =>
       JSON.parse(
@@ -47,7 +47,7 @@ export default {
     const [started] = await record.log.read({ workspace: /\/([^+]+)/.exec(key)[1], stream: `run-${runs[0].id}` });
     const frames = Array.from({ length: 20 }, () => randomBytes(50_000));
     const { id, events } = await recordLongRun(record, started, {
-      steps: 1000,
+      steps: quick ? 200 : 1000,
       clicks: 32,
       frameOf: (action) => frames[action % frames.length],
     });

@@ -6,7 +6,7 @@ export function median(figures) {
 /**
  * A row is `{ unit, target, lowerIsBetter?, prepare(context) }`. `prepare` gives `{ ours, peers }`: a function that
  * takes one sample of Testimony, and one for each setting of the peer, by label. The peer's best setting counts.
- * The context has `record`, `dataDir`, `seconds` (the length of a sample) and `defer(cleanUp)`.
+ * The context has `record`, `dataDir`, `quick`, `seconds` (the length of a sample) and `defer(cleanUp)`.
  */
 export async function measure({ unit, target, lowerIsBetter = false, prepare }, context) {
   const { ours, peers } = await prepare(context);

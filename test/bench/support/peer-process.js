@@ -10,7 +10,8 @@ export async function startPeer(script, settings, defer) {
   });
   const exited = once(child, 'exit');
   defer(() => {
-    child.kill();
+    // Emmett's own handler of SIGTERM throws.
+    if (child.connected) child.disconnect();
     return exited;
   });
   const reply = async () => {
