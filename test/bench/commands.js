@@ -55,5 +55,5 @@ const columns = Object.entries({
   'With --server': await throughServer(1),
   'and at ten times': await throughServer(10),
 });
-const rowOf = (name) => Object.fromEntries(columns.map(([column, seconds]) => [column, seconds[name]]));
+const rowOf = (name) => Object.fromEntries(columns.map(([column, seconds]) => [column, seconds[name] ?? '']));
 console.table(Object.fromEntries(Object.keys(columns[0][1]).map((name) => [name, rowOf(name)])));

@@ -1,5 +1,5 @@
 // Times the console on a log of 10,000 entries: opening it with an empty cache, and scrolling it.
-// Usage, after a build: node test/bench/console-log.js
+// Usage: npm run bench:console
 import { signedInPage } from './support/console-page.js';
 import { withDeployment } from './support/deployment.js';
 import { served } from './support/served.js';
