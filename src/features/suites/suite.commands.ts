@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Command, CommandHandler, QueryBus } from '@nestjs/cqrs';
+import { CommandHandler, QueryBus } from '@nestjs/cqrs';
 import pLimit from 'p-limit';
 import type { Principal } from '../../domain/access/principal.js';
 import { announceCases, change } from '../../domain/changes/change.js';
@@ -10,6 +10,7 @@ import { stopSuite, testsToRerun } from '../../domain/suites/pacing.js';
 import { type SuiteData, type SuiteEvent, suiteStream } from '../../domain/suites/suite-events.js';
 import { type ChosenTest, type Suite, suiteState } from '../../domain/suites/suite.js';
 import { runSummary, standingOf } from '../../domain/views/run-summary.js';
+import { CallerCommand } from '../platform/caller-command.js';
 import { contentHash, idNamed, newId } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { streamOfChange } from '../runs/announce-run.js';
@@ -26,19 +27,10 @@ const READ_AT_ONCE = 8;
 
 type Opening = Omit<SuiteData<'SuiteStarted'>, 'conductor' | 'requestHash'> & { tests: ChosenTest[]; more: boolean };
 
-class SuiteCommand<Input> extends Command<Suite> {
-  constructor(
-    readonly caller: Principal,
-    readonly input: Input,
-  ) {
-    super();
-  }
-}
-
-export class StartSuite extends SuiteCommand<SuiteStartInput> {}
-export class ExtendSuite extends SuiteCommand<SuiteExtendInput> {}
-export class RerunSuite extends SuiteCommand<SuiteRerunInput> {}
-export class StopSuite extends SuiteCommand<string> {}
+export class StartSuite extends CallerCommand<SuiteStartInput, Suite> {}
+export class ExtendSuite extends CallerCommand<SuiteExtendInput, Suite> {}
+export class RerunSuite extends CallerCommand<SuiteRerunInput, Suite> {}
+export class StopSuite extends CallerCommand<string, Suite> {}
 
 @Injectable()
 abstract class SuiteHandler {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Command, CommandBus, CommandHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { CommandBus, CommandHandler, Query, QueryHandler } from '@nestjs/cqrs';
 import { SweepRow, workflowsProjection } from '../../../projections/workflows.js';
 import { authorize, type Principal } from '../../domain/access/principal.js';
 import { Refusal } from '../../domain/common/refusal.js';
@@ -15,6 +15,7 @@ import { type Page, pageOfRows } from '../api/connection.js';
 import { narrow } from '../api/narrow.js';
 import { modelForLayer } from '../models/choose-models.js';
 import { Connections } from '../models/connections.js';
+import { CallerCommand } from '../platform/caller-command.js';
 import { checkedId, contentHash, newId, notFound } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
@@ -23,18 +24,9 @@ import { ChangeSettings } from '../settings/settings.handlers.js';
 import type { SweepApproveInput, SweepListArgs, SweepStartInput } from './sweep.inputs.js';
 import { slotsOf } from './sweep-slots.js';
 
-class SweepCommand<Input> extends Command<Sweep> {
-  constructor(
-    readonly caller: Principal,
-    readonly input: Input,
-  ) {
-    super();
-  }
-}
-
-export class StartSweep extends SweepCommand<SweepStartInput> {}
-export class AdvanceSweep extends SweepCommand<string> {}
-export class ApproveSweep extends SweepCommand<SweepApproveInput> {}
+export class StartSweep extends CallerCommand<SweepStartInput, Sweep> {}
+export class AdvanceSweep extends CallerCommand<string, Sweep> {}
+export class ApproveSweep extends CallerCommand<SweepApproveInput, Sweep> {}
 
 @Injectable()
 abstract class SweepHandler {

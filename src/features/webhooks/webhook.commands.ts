@@ -1,4 +1,4 @@
-import { Command, CommandHandler } from '@nestjs/cqrs';
+import { CommandHandler } from '@nestjs/cqrs';
 import { Injectable } from '@nestjs/common';
 import type { Principal } from '../../domain/access/principal.js';
 import { Refusal } from '../../domain/common/refusal.js';
@@ -12,6 +12,7 @@ import {
   webhooks,
   webhooksStream,
 } from '../../domain/webhooks/webhooks.js';
+import { CallerCommand } from '../platform/caller-command.js';
 import { checkedId, newId, notFound } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { reportFault } from '../platform/report-fault.js';
@@ -20,19 +21,10 @@ import { Deliveries, type Delivery } from './deliveries.js';
 import { Endpoints, newEndpoint } from './endpoints.js';
 import type { WebhookCreateInput, WebhookSecretType } from './webhook.types.js';
 
-class WebhookCommand<Input, Result> extends Command<Result> {
-  constructor(
-    readonly caller: Principal,
-    readonly input: Input,
-  ) {
-    super();
-  }
-}
-
-export class CreateWebhook extends WebhookCommand<WebhookCreateInput, WebhookSecretType> {}
-export class RotateWebhookSecret extends WebhookCommand<string, WebhookSecretType> {}
-export class RemoveWebhook extends WebhookCommand<string, Webhook> {}
-export class Redeliver extends WebhookCommand<string, Delivery> {}
+export class CreateWebhook extends CallerCommand<WebhookCreateInput, WebhookSecretType> {}
+export class RotateWebhookSecret extends CallerCommand<string, WebhookSecretType> {}
+export class RemoveWebhook extends CallerCommand<string, Webhook> {}
+export class Redeliver extends CallerCommand<string, Delivery> {}
 
 @Injectable()
 abstract class WebhookHandler {
