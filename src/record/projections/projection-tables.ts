@@ -27,18 +27,10 @@ export async function storedPosition(db: EntityManager, { name, version }: Proje
 }
 
 /** Whoever holds this lock owns the projection, in whichever process, until the transaction ends or stalls. */
-export async function lockPosition(
-  db: EntityManager,
-  { name, version }: Projection,
-  stallMs: number,
-): Promise<Position> {
+export async function lockPosition(db: EntityManager, projection: Projection, stallMs: number): Promise<Position> {
   await db.query(cutOffAfter(stallMs));
-  const [row] = await db.query<{ position: string }[]>(
-    `insert into projection_positions values ($1, $2, $3)
-     on conflict (name, version) do update set position = projection_positions.position returning position`,
-    [name, version, START],
-  );
-  return BigInt(row!.position);
+  // Writing the row locks it, although the position stays where it is.
+  return passOver(db, projection, START, START);
 }
 
 export async function savePosition(
