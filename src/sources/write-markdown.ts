@@ -3,7 +3,7 @@ import type { CaseStep, TestCase } from '../domain/cases/test-case.js';
 import { namesCase } from './cases/draft.js';
 import { readLine } from './cases/lines.js';
 import { splitExpected } from './cases/step-list.js';
-import { labelOf } from './cases/vocabulary.js';
+import { labelOf } from './cases/names.js';
 import { plainText } from './formats/markdown-inline.js';
 
 /** Whether a line of Markdown that holds this text gives just this text back. */

@@ -1,5 +1,5 @@
 import { withoutPasswords } from './passwords.js';
-import type { Field } from './vocabulary.js';
+import type { Field } from './names.js';
 
 /** One line of a document or a cell, less its list marker and formatting. */
 export interface Line {

@@ -6,7 +6,8 @@ import type { Draft } from './draft.js';
 import { Outline } from './outline.js';
 import { tooManyCases, tooManySteps } from './refusals.js';
 import { loneResultOf, reviewCases } from './review.js';
-import { changePartOf, looksLikeAction, looksLikeStep } from './vocabulary.js';
+import { changePartOf } from './names.js';
+import { looksLikeAction, looksLikeStep } from './wording.js';
 
 export interface SourceContents {
   cases: TestCase[];

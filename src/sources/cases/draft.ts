@@ -3,7 +3,8 @@ import type { Line } from './block.js';
 import { addEntry } from './lines.js';
 import { StepList } from './step-list.js';
 import { sentencesOf } from './typed-text.js';
-import { type Field, isBlank, looksLikeStep } from './vocabulary.js';
+import { type Field, isBlank } from './names.js';
+import { looksLikeStep } from './wording.js';
 
 const CASE_PREFIX = /^(?:test ?case|test|scenario|case)\s*#?(?:\d+(?:\.\d+)*\s*(?:[:.)–—-]\s*|$)|:\s*)/i;
 const OWN_ID =

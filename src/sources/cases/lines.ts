@@ -1,5 +1,6 @@
 import type { Line } from './block.js';
-import { isList, labelOf, looksLikeAction } from './vocabulary.js';
+import { isList, labelOf } from './names.js';
+import { looksLikeAction } from './wording.js';
 
 const MARKER =
   /^(?<bullet>[-*+•◦▪‣–]\s+(?:\[[ xX]\]\s+)?|[•◦▪]|-$)?(?:(?:step\s*#?(?<step>\d{1,4})\s*(?:[.:)–—-]\s*|$)|\(?(?:\d{1,3}\.)*(?<number>\d{1,4})(?:[.)](?:\s+|$|(?=\p{L}{2}))|\s?[-–:]\s+(?=\p{L})|(?:\t|\s\s)\s*(?=\p{L})|(?<=\.\d+)\s+(?=\p{L}))|\(?(?<letter>[a-z]|[ivx]{2,4})[.)]\s+)(?:\[[ xX]\]\s+)?)?/iu;

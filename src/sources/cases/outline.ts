@@ -2,16 +2,8 @@ import { type Block, excerpt, type Heading, type Line, type SourceWarning, unuse
 import { Draft, isOutcome, namesCase, OUTCOME_SENTENCE } from './draft.js';
 import { linesOf, Numbering, readLine } from './lines.js';
 import { splitExpected } from './step-list.js';
-import {
-  type Field,
-  isList,
-  isRunResult,
-  type Label,
-  labelOf,
-  looksLikeAction,
-  looksLikeCheck,
-  looksLikeStep,
-} from './vocabulary.js';
+import { type Field, isList, isRunResult, type Label, labelOf } from './names.js';
+import { looksLikeAction, looksLikeCheck, looksLikeStep } from './wording.js';
 
 /** Below every real heading: a line that serves as a title, then one that serves as a label. */
 const TITLE_LINE = 7;

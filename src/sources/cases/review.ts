@@ -3,7 +3,7 @@ import { excerpt, type SourceWarning, takenFor } from './block.js';
 import { passwordsInCase } from './passwords.js';
 import { ARROW } from './step-list.js';
 import { splitOutsideQuotes } from './typed-text.js';
-import { mayBeResult } from './vocabulary.js';
+import { mayBeResult } from './wording.js';
 
 export const PASSWORD_WARNING =
   'This seems to hold a password. Make it a secret (--make-secrets) when the case is run or saved, or the record keeps it.';

@@ -2,15 +2,8 @@ import type { CaseStep } from '../../domain/cases/test-case.js';
 import { type Line, type SourceWarning, takenFor } from './block.js';
 import { addEntry, carriesOn } from './lines.js';
 import { outsideQuotes } from './typed-text.js';
-import {
-  isBlank,
-  isCheckedAfterThen,
-  labelOf,
-  looksLikeAction,
-  looksLikeCheck,
-  looksLikeResult,
-  mayBeResult,
-} from './vocabulary.js';
+import { isBlank, labelOf } from './names.js';
+import { isCheckedAfterThen, looksLikeAction, looksLikeCheck, looksLikeResult, mayBeResult } from './wording.js';
 
 type Part = 'action' | 'expected' | 'data';
 type OpenStep = Record<Part, string[]> & { place: string };

@@ -1,7 +1,7 @@
 import type { Extraction, Passage } from '../../domain/parses/extraction.js';
 import { excerpt, type SourceWarning, unused } from '../cases/block.js';
 import { QUOTED } from '../cases/typed-text.js';
-import { looksLikeCheck, looksLikeStep } from '../cases/vocabulary.js';
+import { looksLikeCheck, looksLikeStep } from '../cases/wording.js';
 
 /** A step or a condition, as the model wrote it. */
 interface Claim {

@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import { fieldNamed } from '../cases/vocabulary.js';
+import { fieldNamed } from '../cases/names.js';
 import { TableReader } from '../tables/table-reader.js';
 import { cellText } from '../tables/rich-text.js';
 import { type Reader, textOf } from './source.js';

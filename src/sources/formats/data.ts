@@ -1,6 +1,7 @@
 import { declares } from '../../domain/runs/placement.js';
 import { type Emit, unused } from '../cases/block.js';
-import { looksLikeStep, namesExpectation } from '../cases/vocabulary.js';
+import { namesExpectation } from '../cases/names.js';
+import { looksLikeStep } from '../cases/wording.js';
 import { CaseRows } from '../tables/case-rows.js';
 import { emitSteps } from '../tables/cell-steps.js';
 import { Columns } from '../tables/columns.js';

@@ -13,7 +13,7 @@ import type { InputLimits } from '../../domain/common/input-limits.js';
 import { messageOf } from '../../domain/common/refusal.js';
 import { unused } from '../cases/block.js';
 import { requireMemory, tooManyCases, tooManySteps } from '../cases/refusals.js';
-import { isCheckedAfterThen } from '../cases/vocabulary.js';
+import { isCheckedAfterThen } from '../cases/wording.js';
 import { type Reader, textOf } from './source.js';
 
 const HEADINGS = new Set(

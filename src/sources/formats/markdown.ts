@@ -1,7 +1,7 @@
 import type { Emit, Line } from '../cases/block.js';
 import { linesOf, readLine } from '../cases/lines.js';
 import { splitOutsideQuotes } from '../cases/typed-text.js';
-import { fieldNamed, labelOf } from '../cases/vocabulary.js';
+import { fieldNamed, labelOf } from '../cases/names.js';
 import { valueText } from '../tables/rich-text.js';
 import { TableReader } from '../tables/table-reader.js';
 import { markdown, plainText } from './markdown-inline.js';

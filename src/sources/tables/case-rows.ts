@@ -1,5 +1,6 @@
 import { type Emit, excerpt, unused } from '../cases/block.js';
-import { type Field, isRunResultUnder, looksLikeCheck, looksLikeStep } from '../cases/vocabulary.js';
+import { type Field, isRunResultUnder } from '../cases/names.js';
+import { looksLikeCheck, looksLikeStep } from '../cases/wording.js';
 import { emitQuotedSteps, emitStep, emitSteps } from './cell-steps.js';
 import type { Columns } from './columns.js';
 import { readSteps, stepsInJson } from './data-steps.js';

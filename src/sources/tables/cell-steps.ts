@@ -2,7 +2,8 @@ import type { Emit, Line } from '../cases/block.js';
 import { endsMidSentence, linesOf } from '../cases/lines.js';
 import { splitExpected, StepList } from '../cases/step-list.js';
 import { outsideQuotes } from '../cases/typed-text.js';
-import { isBlank, labelOf, looksLikeAction, looksLikeStep } from '../cases/vocabulary.js';
+import { isBlank, labelOf } from '../cases/names.js';
+import { looksLikeAction, looksLikeStep } from '../cases/wording.js';
 import { azureSteps, holdsAzureSteps } from './azure-steps.js';
 
 export interface StepCells {

@@ -1,4 +1,4 @@
-import { type Field, fieldNamed, namesExpectation, squash } from '../cases/vocabulary.js';
+import { type Field, fieldNamed, namesExpectation, squash } from '../cases/names.js';
 
 /** Where several columns could hold a field, the one whose name fits best comes first. */
 const BEST: Partial<Record<Field, RegExp[]>> = {

@@ -1,7 +1,7 @@
 import type { Emit } from '../cases/block.js';
 import { readLine, settled } from '../cases/lines.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
-import { type Field, fieldNamed, isRunResult, isRunResultUnder, namesExpectation } from '../cases/vocabulary.js';
+import { type Field, fieldNamed, isRunResult, isRunResultUnder, namesExpectation } from '../cases/names.js';
 import { emitStep } from './cell-steps.js';
 import { fragmentText, valueText } from './rich-text.js';
 

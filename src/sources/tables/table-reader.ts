@@ -1,7 +1,8 @@
 import { type Emit, unused } from '../cases/block.js';
 import { linesOf, readLine } from '../cases/lines.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
-import { type Field, fieldNamed, isList, labelOf, looksLikeAction, squash } from '../cases/vocabulary.js';
+import { type Field, fieldNamed, isList, labelOf, squash } from '../cases/names.js';
+import { looksLikeAction } from '../cases/wording.js';
 import { CaseRows } from './case-rows.js';
 import { emitSteps } from './cell-steps.js';
 import { Columns } from './columns.js';

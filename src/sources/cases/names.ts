@@ -1,5 +1,3 @@
-import { outsideQuotes } from './typed-text.js';
-
 /** The names under which people and test tools keep each part of a case, in lower case with only their letters. */
 const NAMES = {
   id: '(test|testcase|case|tc|issue|external|scenario|workitem|testfall|v)?(id|key|identifier)|(test|testcase|case|tc)(no|number|ref)',
@@ -104,51 +102,6 @@ export function labelOf(text: string): Label | undefined {
     return field === 'title' && /\d/.test(name) ? undefined : { field, value };
   const unpunctuated = /^expected(?: results?)?\s+(.+)$/is.exec(text)?.[1];
   return unpunctuated === undefined ? undefined : { field: 'expected', value: unpunctuated };
-}
-
-const ACTION = new RegExp(
-  '^(?:(?:given|when|and|then|now|first|next|finally|i|the user|user)[,:]? ){0,2}(?:' +
-    'given:?(?! below| above)|open|go|navigate|visit|browse|launch|start|(?:double|right)[- ]?click|click|tap|press|hit|type|enter|input|fill|' +
-    'select|choose|pick|check|uncheck|tick|untick|toggle|hover|drag|drop|scroll|swipe|reload|refresh|wait|accept|' +
-    'dismiss|upload|download|attach|remember|clear|close|submit|save|search|log ?(?:in|out|on)|sign ?(?:in|out|up)|' +
-    'create|add|delete|remove|edit|change|set|switch|enable|disable|repeat|return|send|leave|try|resize|move|access|insert|provide|view|expand|sort|filter|copy|paste|use' +
-    ')(?:e?s)?(?: |\\.?$)',
-  'i',
-);
-const CHECK =
-  /^(?:verify|ensure|confirm|assert|validate|observe|expect|make sure|check (?:that|if|whether)|then|(?:the )?test (?:passes|fails))\b|\b(?:should|must|shows?|displays|appears?|(?:is|are) (?:not )?(?:displayed|shown|visible))\b/i;
-const RESULT_VERB =
-  '(?:is|are|gets?) (?:not |now )?\\p{L}+|opens|closes|loads|appears|disappears|becomes|contains|shows|displays|should';
-const RESULT = new RegExp(`\\S (?:${RESULT_VERB})\\b`, 'u');
-const SUBJECT =
-  '\\p{L}+(?: (?:in|out|up))?' +
-  '(?: (?!(?:the|an?|that|this|if|to|on|in|and|until|for|when|whether|what|which|it|all)\\b)\\p{L}+){0,2}';
-/** In `Login page opens` and `Search results are listed`, the first word is no verb. */
-const STATEMENT = new RegExp(
-  `^(?!(?:given|when|and|then|the|user|i|wait|type|enter|check)\\b)${SUBJECT} (?:${RESULT_VERB})\\b`,
-  'iu',
-);
-/** An action that begins so cannot be a statement, as its first word is no noun. */
-const PLAIN_ORDER = /^(?:given|when|and|then|the|user|i|wait|type|enter|check|click|select|fill|choose|press)\b/i;
-const INFLECTED = new RegExp(`^(?:(?:[Tt]he|An?) )?${SUBJECT} (?!this\\b)\\p{Ll}{2,}(?:[^\\Wsu]s|ed)\\b`, 'u');
-
-/** Whether a subject and a verb may begin it. `Upload completes` and `Upload files` have the same form. */
-export const mayBeResult = (text: string): boolean =>
-  INFLECTED.test(text) && !(PLAIN_ORDER.test(text) && ACTION.test(text));
-export const looksLikeCheck = (text: string): boolean => CHECK.test(text);
-/** For text where a result is likely, as after an arrow. Elsewhere this would take any sentence for a check. */
-export const looksLikeResult = (text: string): boolean =>
-  looksLikeCheck(text) || (!looksLikeAction(text) && RESULT.test(text));
-export const looksLikeAction = (text: string): boolean =>
-  ACTION.test(text) && !/^check (that|if|whether)/i.test(text) && !STATEMENT.test(text);
-export const looksLikeStep = (text: string): boolean => ACTION.test(text) || looksLikeCheck(text);
-
-/** Whether a Gherkin `Then` step is to be checked. `access is denied` and `upload completes` only begin like actions. */
-export function isCheckedAfterThen(text: string): boolean {
-  const [clause = ''] = outsideQuotes(text).split(/ (?:and|until|that|which|when|if) /, 1);
-  const isStatement =
-    / (?:is|are|was|were|has|have|should|must|does|fails?|succeeds?|works?|appears?|shows|contains?)\b/;
-  return !looksLikeAction(text) || isStatement.test(clause) || mayBeResult(clause);
 }
 
 /** How an earlier run went, which is no expectation. */
