@@ -17,6 +17,7 @@ const RESULTS = [
   'Search returns 3 rows',
   'Es erscheint',
   'Test',
+  'Result: 5',
 ];
 
 const [action, result] = [ACTIONS, RESULTS].map((texts) => fc.constantFrom(...texts));

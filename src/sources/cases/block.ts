@@ -67,3 +67,8 @@ export function takenFor(
       : 'an action. If it is a result, put "Expected:" before it';
   return { place, message: `${excerpt(text)} was taken for ${advice}.` };
 }
+
+export function takenForPastResult({ text, place }: { text: string; place: string }): SourceWarning {
+  const advice = 'If it must hold, put it among the expected results.';
+  return { place, message: `${excerpt(text)} was taken for how an earlier run went, and is not checked. ${advice}` };
+}

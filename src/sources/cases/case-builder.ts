@@ -1,7 +1,7 @@
 import { basename, extname } from 'node:path';
 import type { TestCase } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
-import { type Block, type SourceWarning, unused } from './block.js';
+import { type Block, type SourceWarning, takenForPastResult, unused } from './block.js';
 import type { Draft } from './draft.js';
 import { Outline } from './outline.js';
 import { tooManyCases, tooManySteps } from './refusals.js';
@@ -54,6 +54,7 @@ export class CaseBuilder {
     }
     const doubts = found.flatMap(({ draft, testCase }) => [
       ...draft.steps.doubts,
+      ...draft.pastResults.map(takenForPastResult),
       ...(draft.declared ? loneResultOf(testCase, draft.place) : []),
     ]);
     const review = reviewCases(found.map(({ draft, testCase }) => ({ testCase, place: draft.place })));

@@ -3,7 +3,7 @@ import type { Line } from './block.js';
 import { addEntry } from './lines.js';
 import { StepList } from './step-list.js';
 import { sentencesOf } from './typed-text.js';
-import { type Field, isBlank } from './names.js';
+import { type Field, isBlank, isBlankResult, isRunResult } from './names.js';
 import { looksLikeStep } from './wording.js';
 
 const CASE_PREFIX = /^(?:test ?case|test|scenario|case)\s*#?(?:\d+(?:\.\d+)*\s*(?:[:.)–—-]\s*|$)|:\s*)/i;
@@ -33,6 +33,11 @@ export class Draft {
   isListed = false;
   /** The level of the headings of its parts. */
   partLevel = 0;
+  /** What stood under a plain "Result" and is not checked, since the case says elsewhere what it expects. */
+  readonly pastResults: Line[] = [];
+  /** The lines of such a part that are taken for expected so far, by their index among those. */
+  private readonly plainResults = new Map<number, Line>();
+  private namesExpected = false;
   private readonly parts: Partial<Record<Field, string[]>> = {};
   private expectedBeforeSteps = 0;
 
@@ -60,9 +65,32 @@ export class Draft {
     else addEntry(this.part(field), line);
   }
 
+  /** `whole` is the line with its label, if it has one. */
+  addPlainResult(line: Line, label: string, whole: Line): void {
+    if (isRunResult(line.text)) return this.add('description', whole);
+    if (this.namesExpected || (/^test/i.test(label) && this.steps.hasExpectation)) return this.addPastResult(whole);
+    this.plainResults.set(this.part('expected').length, whole);
+    this.add('expected', line);
+  }
+
+  /** A bug report gives the result first, and then the expected one. */
+  beginExpected(): void {
+    this.namesExpected = true;
+    if (this.plainResults.size === 0) return;
+    this.parts.expected = this.part('expected').filter((_, at) => !this.plainResults.has(at));
+    for (const line of this.plainResults.values()) this.addPastResult(line);
+    this.plainResults.clear();
+  }
+
+  private addPastResult(line: Line): void {
+    this.add('description', line);
+    this.pastResults.push(line);
+  }
+
   /** Results that are listed between steps hold at that point, not at the end. */
   beforeStep(): void {
     const expected = this.part('expected');
+    if (this.plainResults.size > 0) this.plainResults.clear();
     if (this.steps.length === 0) this.expectedBeforeSteps = expected.length;
     else this.steps.expect(expected.splice(this.expectedBeforeSteps));
   }
@@ -120,7 +148,7 @@ export class Draft {
     const shared = (...fields: Field[]): string[] =>
       [...groups, this]
         .flatMap((draft) => fields.flatMap((field) => draft.part(field)))
-        .filter((text) => !isBlank(text));
+        .filter((text) => !(fields.includes('expected') ? isBlankResult : isBlank)(text));
     const { 0: prefix = '', groups: found = {} } = OWN_ID.exec(this.heading) ?? {};
     const headingId = found.id ?? found.tc ?? found.key;
     const ids = [...this.part('id'), ...(headingId ? [headingId] : [])];

@@ -86,6 +86,7 @@ const LISTS = new Set<Field | undefined>([
 
 export interface Label {
   field: Field;
+  name: string;
   value: string;
 }
 
@@ -99,18 +100,24 @@ export function labelOf(text: string): Label | undefined {
   const field = fieldNamed(name);
   // `Test 2` is a title, not the label of one.
   if (field && field !== 'number' && !holdsFigure(name, name === text && field !== 'steps'))
-    return field === 'title' && /\d/.test(name) ? undefined : { field, value };
+    return field === 'title' && /\d/.test(name) ? undefined : { field, name, value };
   const unpunctuated = /^expected(?: results?)?\s+(.+)$/is.exec(text)?.[1];
-  return unpunctuated === undefined ? undefined : { field: 'expected', value: unpunctuated };
+  return unpunctuated === undefined ? undefined : { field: 'expected', name: 'expected', value: unpunctuated };
 }
 
 /** How an earlier run went, which is no expectation. */
 export const isRunResult = (text: string): boolean =>
-  /^\W*(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not (?:run|executed)|untested|unexecuted)\W*$/i.test(text);
+  /^\W*(?:(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not (?:run|executed)|untested|unexecuted)\b\W*){1,4}$/i.test(text);
+
+/** Beside an expected result, a plain "Result" is how the last run went. Alone, it is the expected one. */
+export const namesPlainResult = (name: string): boolean => /^(?:test|step)?(?:results?|outcome)$/.test(squash(name));
 
 /** Under "Result", `Failed` is how a run went. Under "Expected" or "Verify", it is what must be seen. */
 export const isRunResultUnder = (name: string, text: string): boolean =>
   isRunResult(text) && /^(?:test|steps?)?(?:results?|outcome|verifications?|validations?|checks)$/.test(squash(name));
 
 /** What people write in a cell that they have nothing to put in. */
-export const isBlank = (text: string): boolean => /^(?:n\/?a|none|[-–—]*)\.?$/i.test(text.trim());
+export const isBlank = (text: string): boolean => isBlankResult(text) || isNone(text);
+/** As a result, `None` may be the very text to see, so it is left for the review to point out. */
+export const isBlankResult = (text: string): boolean => /^(?:n\/?a|[-–—]*)\.?$/i.test(text.trim());
+export const isNone = (text: string): boolean => /^none\.?$/i.test(text.trim());

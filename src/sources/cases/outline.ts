@@ -2,7 +2,7 @@ import { type Block, excerpt, type Heading, type Line, type SourceWarning, unuse
 import { Draft, isOutcome, namesCase, OUTCOME_SENTENCE } from './draft.js';
 import { linesOf, Numbering, readLine } from './lines.js';
 import { splitExpected } from './step-list.js';
-import { type Field, isList, isRunResult, type Label, labelOf } from './names.js';
+import { type Field, isList, isRunResult, type Label, labelOf, namesExpectation, namesPlainResult } from './names.js';
 import { looksLikeAction, looksLikeCheck, looksLikeStep } from './wording.js';
 
 /** Below every real heading: a line that serves as a title, then one that serves as a label. */
@@ -16,6 +16,7 @@ const isRemark = (text: string, value: string): boolean => REMARK.test(text) || 
 
 interface Section {
   field: Field;
+  name?: string;
   level: number;
   /** The line that holds its label, unless a heading does. */
   label?: Line;
@@ -115,7 +116,13 @@ export class Outline {
       !namesCase(text) &&
       /^[^:]{1,30}: /.test(text);
     if (isInHeader) return this.open(label ?? { field: 'aside', value: '' }, level, line);
-    if (label && this.headsPart(label, level)) {
+    const hasOwnParts =
+      (opened === 'steps' || opened === 'preconditions') && (next?.kind !== 'heading' || next.level > level);
+    if (
+      label &&
+      this.headsPart(label, level) &&
+      !(hasOwnParts && this.isCaseNamed(label, level, next?.kind === 'heading'))
+    ) {
       // An unknown section among the parts of a case does not take the later ones for its own.
       if (level === this.draft.level && this.draft.isAside && this.draft.parent!.steps.length === 0)
         this.draft = this.draft.parent!;
@@ -141,6 +148,14 @@ export class Outline {
     else if (looksLikeStep(line.text)) this.warnings.push(unused(line));
   }
 
+  /** Beside the cases, `## Data` with steps of its own is one more of them. */
+  private isCaseNamed({ field, value }: Label, level: number, isOverHeading: boolean): boolean {
+    const { draft } = this;
+    if (value || field === 'steps' || field === 'expected' || field === 'title' || field === 'id') return false;
+    if (draft.steps.length > 0) return level <= draft.level && level !== draft.partLevel;
+    return isOverHeading && !isList(field) && field !== 'description' && draft.partLevel === 0;
+  }
+
   /** `# Checks` and `## Setup: first start` are titles, though they begin like labels. */
   private headsPart({ field, value }: Label, level: number): boolean {
     const isBelow = level > this.draft.level;
@@ -151,12 +166,13 @@ export class Outline {
     return level > 1 || this.draft !== this.root || field === 'steps' || field === 'preconditions';
   }
 
-  private open({ field, value }: Label, level: number, line?: Line): void {
+  private open({ field, name = '', value }: Omit<Label, 'name'> & { name?: string }, level: number, line?: Line): void {
     if (line) this.beginIfRepeated(field, line.place);
     if (level < LABEL_LINE) this.numbering.end();
     if (field === 'steps') this.labelSteps();
     else if (field === 'preconditions') this.draft.retractSentences();
-    this.section = { field, level, label: level === LABEL_LINE ? line : undefined };
+    else if (field === 'expected' && namesExpectation(name)) this.draft.beginExpected();
+    this.section = { field, name, level, label: level === LABEL_LINE ? line : undefined };
     if (!line) return;
     if (field === 'steps' && level === LABEL_LINE && line.marker === 'bullet') this.stepsItem = line;
     if (field === 'aside' || field === 'data') this.describe(line, looksLikeStep(value));
@@ -264,7 +280,7 @@ export class Outline {
   }
 
   /** `Status: Approved` in a list of results, or `Title: Trip` under a step, is an entry and not a label. */
-  private isLabel({ field, value }: Label, line: Line, head: Line | undefined): boolean {
+  private isLabel({ field, name, value }: Label, line: Line, head: Line | undefined): boolean {
     const { section } = this;
     const label = section?.label;
     const isItem = label
@@ -275,6 +291,7 @@ export class Outline {
       (!section?.first || (!section.first.marker && !label?.text.endsWith(section.first.text) && line.after !== 'gap'));
     const isEntry = isList(section?.field) && Boolean(isItem || isBareEntry);
     if (field === 'steps' && value && isItem && section?.first?.marker && isOutcome(section.field)) return false;
+    if (value && isEntry && namesPlainResult(name) && namesExpectation(section?.name ?? '')) return isRunResult(value);
     if (isList(field)) return !isEntry || value !== '' || /[:：]$/.test(line.text) || line.bold === true;
     // `Status: Failed` is how a run went, unless it is all that an expectation has to say.
     const isOfRun =
@@ -350,7 +367,9 @@ export class Outline {
       if (above) this.warnings.push(unused({ text: above, place: `above ${line.place}` }));
       if (!field && !isUnder) draft.guessed.push(line);
       this.addStep(line);
-    } else if (field && field !== 'description' && field !== 'aside' && field !== 'data') {
+    } else if (field === 'expected' && namesPlainResult(section?.name ?? ''))
+      draft.addPlainResult(line, section!.name!, section!.label?.place === line.place ? section!.label : line);
+    else if (field && field !== 'description' && field !== 'aside' && field !== 'data') {
       draft.add(field, line);
       if (field === 'id' || field === 'title') this.section = undefined;
     } else this.describe(line, (field !== 'description' || line.marker !== null) && looksLikeStep(line.text));

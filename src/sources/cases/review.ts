@@ -1,5 +1,6 @@
 import type { CaseStep, TestCase } from '../../domain/cases/test-case.js';
 import { excerpt, type SourceWarning, takenFor } from './block.js';
+import { isNone } from './names.js';
 import { passwordsInCase } from './passwords.js';
 import { ARROW } from './step-list.js';
 import { splitOutsideQuotes } from './typed-text.js';
@@ -16,7 +17,7 @@ export function reviewCases(found: readonly { testCase: TestCase; place: string 
   for (const { testCase, place } of found) {
     const { externalId, steps, title } = testCase;
     if (steps.length === 0) warnings.push({ place, message: `The case ${excerpt(title)} has no steps.` });
-    warnings.push(...steps.flatMap((step) => resultAfterArrow(step, place)));
+    warnings.push(...steps.flatMap((step) => resultAfterArrow(step, place)), ...dropNone(testCase, place));
     for (const password of passwordsInCase(testCase, place)) {
       if (!passwordPlaces.has(password.place)) warnings.push({ place: password.place, message: PASSWORD_WARNING });
       passwordPlaces.add(password.place);
@@ -30,6 +31,19 @@ export function reviewCases(found: readonly { testCase: TestCase; place: string 
     ids.add(externalId);
   }
   return warnings;
+}
+
+/** `None` mostly stands where there is nothing to expect, but it may be what the screen must show. */
+function dropNone(testCase: TestCase, casePlace: string): SourceWarning[] {
+  const steps = testCase.steps.filter(({ expected }) => isNone(expected ?? ''));
+  const places = [
+    ...steps.map(({ place }) => place ?? casePlace),
+    ...testCase.passCriteria.filter(isNone).map(() => casePlace),
+  ];
+  for (const step of steps) step.expected = null;
+  testCase.passCriteria = testCase.passCriteria.filter((text) => !isNone(text));
+  const message = '"None" was taken to mean that nothing is expected. If it is the text to see, put it in quotes.';
+  return [...new Set(places)].map((place) => ({ place, message }));
 }
 
 /** An arrow may lead to a result, or to the next entry of a menu. */

@@ -1,8 +1,8 @@
 import type { CaseStep } from '../../domain/cases/test-case.js';
-import { type Line, type SourceWarning, takenFor } from './block.js';
+import { type Line, type SourceWarning, takenFor, takenForPastResult } from './block.js';
 import { addEntry, carriesOn } from './lines.js';
 import { outsideQuotes } from './typed-text.js';
-import { isBlank, labelOf } from './names.js';
+import { isBlank, isBlankResult, isRunResult, labelOf, namesExpectation, namesPlainResult } from './names.js';
 import { isCheckedAfterThen, looksLikeAction, looksLikeCheck, looksLikeResult, mayBeResult } from './wording.js';
 
 type Part = 'action' | 'expected' | 'data';
@@ -61,6 +61,9 @@ export class StepList {
   private firstEntry: Line | undefined;
   /** Lines under a step whose wording does not show whether they are to be done or checked. */
   private readonly doubtful: { line: Line; step: OpenStep; isResult: boolean }[] = [];
+  /** The last step has an `Expected:` label, so a `Result:` after it is not the expected one. */
+  private isAfterExpected = false;
+  private readonly pastResults: SourceWarning[] = [];
 
   get length(): number {
     return this.open.length;
@@ -76,7 +79,10 @@ export class StepList {
   }
 
   get doubts(): SourceWarning[] {
-    return this.doubtful.map(({ line, isResult }) => takenFor(isResult ? 'result' : 'action', line));
+    return [
+      ...this.doubtful.map(({ line, isResult }) => takenFor(isResult ? 'result' : 'action', line)),
+      ...this.pastResults,
+    ];
   }
 
   clear(): void {
@@ -104,10 +110,14 @@ export class StepList {
     if (label?.field === 'expected' && this.length === 0) this.begin({ ...line, text: '' });
     const step = this.open.at(-1);
     const under = this.isUnder(line);
-    if (step && (label?.field === 'expected' || (label?.field === 'data' && (under || !line.marker)))) {
+    if (step && this.isAfterExpected && label?.value && namesPlainResult(label.name)) {
+      if (this.isListUnderLabel && this.isEntry(line)) this.addUnder(step, line);
+      else if (!isRunResult(label.value)) this.pastResults.push(takenForPastResult(line));
+    } else if (step && (label?.field === 'expected' || (label?.field === 'data' && (under || !line.marker)))) {
       this.part = label.field;
       [this.labelled, this.isListUnderLabel] = [true, !label.value || label.value.endsWith(':')];
       this.firstEntry = undefined;
+      if (label.field === 'expected') this.isAfterExpected = namesExpectation(label.name);
       if (label.value) step[this.part].push(label.value);
     } else if (label?.field === 'steps' && label.value) {
       // Under a caption, `Action:` says how to do it, and is not one more step.
@@ -138,7 +148,7 @@ export class StepList {
     return this.open.flatMap((step): CaseStep[] => {
       const [action, written, data] = [step.action, step.expected, step.data].map((lines) => {
         const text = lines.join('\n');
-        return isBlank(text) ? null : text;
+        return (lines === step.expected && step.action.length > 0 ? isBlankResult : isBlank)(text) ? null : text;
       });
       const [, word = '', rest = ''] = /^(given|when|then|and|but):? (.+)/is.exec(action ?? '') ?? [];
       // Gherkin's `Then`, and each `And` after it, must be checked. In other prose it only means "next".
@@ -162,7 +172,7 @@ export class StepList {
     const step: OpenStep = { action: [], expected: [], data: [], place: line.place };
     this.open.push(step);
     this.head = line;
-    this.nested = false;
+    this.nested = this.isAfterExpected = false;
     if (line.literal) step.action.push(line.text);
     this.addAction(step, line.literal ? '' : line.text);
   }
@@ -176,8 +186,9 @@ export class StepList {
 
   private addExpected(step: OpenStep, expected: string | undefined): void {
     if (expected) step.expected.push(expected);
-    if (expected !== undefined)
-      [this.part, this.labelled, this.isListUnderLabel] = ['expected', true, /^$|:$/.test(expected)];
+    if (expected === undefined) return;
+    [this.part, this.labelled, this.isListUnderLabel] = ['expected', true, /^$|:$/.test(expected)];
+    this.isAfterExpected = true;
   }
 
   /** The list under `Expected:` holds only results, however they are worded. */

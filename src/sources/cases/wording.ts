@@ -44,3 +44,13 @@ export function isCheckedAfterThen(text: string): boolean {
     / (?:is|are|was|were|has|have|should|must|does|fails?|succeeds?|works?|appears?|shows|contains?)\b/;
   return !looksLikeAction(text) || isStatement.test(clause) || mayBeResult(clause);
 }
+
+const ONLY_TYPES = /^(?:type|enter|input|fill)\b(?!.*\b(?:and|then|press|click|submit|url|http))/is;
+const OF_TYPING = /accept|able|allow|field|box|enter|type|input|fill|populat|mask|hidden|valid|enabled|suggest/i;
+
+/** Whether a result can be that of an action. Typing alone changes little but the field and its text. */
+export function mayFollow(action: string, result: string | undefined): boolean {
+  if (!result || !/\p{L} \p{L}/u.test(result) || !ONLY_TYPES.test(action) || OF_TYPING.test(result)) return true;
+  const seen = result.toLowerCase();
+  return (action.toLowerCase().match(/[\p{L}\d]{4,}/gu) ?? []).slice(1, 20).some((word) => seen.includes(word));
+}

@@ -41,4 +41,5 @@ export const read: Reader = (source, emit) => {
       return null;
     },
   });
+  table.end();
 };

@@ -44,9 +44,19 @@ export function emitOwnSteps(entries: readonly Entry[], placeOf: (name: string) 
   }
 }
 
+/** An object with an id is the case, if all that has steps in it is one object with no id. */
+function unwrapped(entries: Entry[]): Entry[] {
+  const holds = (some: Entry[], wanted: string): boolean => some.some(([, , field]) => field === wanted);
+  if (!holds(entries, 'id') || holds(entries, 'steps')) return entries;
+  const inner = entries.map(([, value, field]) => (!field && isObject(value) ? entriesOf(value) : []));
+  const [only, another] = inner.filter((each) => holds(each, 'steps'));
+  if (!only || another || holds(only, 'id')) return entries;
+  return [...only, ...entries.filter((_, at) => inner[at] !== only)];
+}
+
 /** An object's entries, with Gherkin's keywords as steps. */
 function partsOf(object: Record<string, unknown>): Entry[] {
-  const entries = entriesOf(object);
+  const entries = unwrapped(entriesOf(object));
   const has = (keyword: string): boolean => entries.some(([name]) => name.toLowerCase() === keyword);
   if (entries.some(([, , field]) => field === 'steps'))
     return entries.map(([name, value, field]) => [

@@ -47,6 +47,7 @@ async function readSheet(book: Workbook, { name, part }: Workbook['sheets'][numb
     table.read(cells, place);
   }
   if (result) table.read(result.cells, result.place);
+  table.end();
 }
 
 export const read: Reader = async (source, emit, limits) => {

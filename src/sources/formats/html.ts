@@ -28,6 +28,7 @@ export class ParagraphReader {
       reader.read(cells, `${name} row ${at + 1}`);
       for (const part of row.flat()) if (part.table) this.readTable(part.table);
     });
+    reader.end();
   }
 }
 

@@ -60,6 +60,7 @@ export const read: Reader = async (source, emit) => {
     }
   }
   lines.readUpTo(raws.length);
+  lines.skipTo(raws.length, true);
 };
 
 /** Parses a long file in pieces, so that its tokens never all take up memory, and a limit can stop it early. */
@@ -100,7 +101,7 @@ class LineReader {
 
   skipTo(end: number, unseen: boolean): void {
     this.next = end;
-    this.table = undefined;
+    this.endTable();
     if (!unseen) [this.after, this.item] = ['gap', undefined];
   }
 
@@ -108,7 +109,7 @@ class LineReader {
     for (; this.next < end; this.next++) {
       const raw = (this.raws[this.next] ?? '').replace(/^(?: {0,3}> ?)+/, '');
       const place = `line ${this.next + 1}`;
-      if (!raw.includes('|')) this.table = undefined;
+      if (!raw.includes('|')) this.endTable();
       else if (TABLE_RULE.test(this.raws[this.next + 1] ?? '')) this.table ??= this.tableFrom(raw);
       if (this.table === 'ofItem') {
         if (!TABLE_RULE.test(raw)) this.emit({ ...readLine('', place, 'break'), text: raw.trim(), literal: true });
@@ -124,6 +125,11 @@ class LineReader {
           this.after = raw.trim() && !/^\s*<\/?details/i.test(raw) ? 'wrap' : 'gap';
         }
     }
+  }
+
+  private endTable(): void {
+    if (this.table !== 'ofItem') this.table?.end();
+    this.table = undefined;
   }
 
   /** A table under an item, with no steps or results in it, is what that item fills in or looks for. */

@@ -1,9 +1,9 @@
-import type { Emit, Line } from '../cases/block.js';
+import { type Block, type Emit, excerpt, type Line } from '../cases/block.js';
 import { endsMidSentence, linesOf } from '../cases/lines.js';
 import { splitExpected, StepList } from '../cases/step-list.js';
 import { outsideQuotes } from '../cases/typed-text.js';
-import { isBlank, labelOf } from '../cases/names.js';
-import { looksLikeAction, looksLikeStep } from '../cases/wording.js';
+import { isBlank, isBlankResult, labelOf } from '../cases/names.js';
+import { looksLikeAction, looksLikeStep, mayFollow } from '../cases/wording.js';
 import { azureSteps, holdsAzureSteps } from './azure-steps.js';
 
 export interface StepCells {
@@ -81,7 +81,7 @@ export function emitStep({ action, expected, data, place }: StepCells, emit: Emi
       lines.length > 1 || line.marker === 'bullet' ? line.text : expected,
     ),
   ];
-  const outcome = all.filter((text) => !isBlank(text)).join('\n');
+  const outcome = all.filter((text) => !isBlankResult(text)).join('\n');
   if (!isBlank(alone) || outcome || !isBlank(data))
     emit({ kind: 'step', action: alone, expected: outcome || null, data: isBlank(data) ? null : data, place });
 }
@@ -124,7 +124,9 @@ export function emitSteps(cells: StepCells, emit: Emit): void {
   };
   const [results, data] = [paired(cells.expected), paired(cells.data)];
   const join = (...texts: (string | null | undefined)[]): string | null =>
-    texts.filter((text) => text && !isBlank(text)).join('\n') || null;
+    texts.filter((text) => text && !isBlankResult(text)).join('\n') || null;
+  const early = steps.slice(0, -1).findIndex(({ action }, at) => !mayFollow(action, results?.get(numbers[at]!)));
+  if (early >= 0) emit(pairedByNumber(results!.get(numbers[early]!)!, early + 1, place));
   steps.forEach((step, at) => {
     const number = numbers[at] ?? 0;
     const rows = /<[^<>]+>/.test(step.action) ? examples?.trim() : undefined;
@@ -137,6 +139,15 @@ export function emitSteps(cells: StepCells, emit: Emit): void {
     });
   });
   emitRest({ ...cells, expected: results ? '' : cells.expected, data: data ? '' : cells.data }, emit);
+}
+
+function pairedByNumber(result: string, step: number, place: string): Block {
+  const advice = 'If the results all hold at the end, give them bullets, not numbers.';
+  return {
+    kind: 'warning',
+    place,
+    message: `${excerpt(result)} is checked after step ${step}, whose number it has. ${advice}`,
+  };
 }
 
 /** Results and data that belong to no single step. */

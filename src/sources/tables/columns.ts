@@ -1,4 +1,4 @@
-import { type Field, fieldNamed, namesExpectation, squash } from '../cases/names.js';
+import { type Field, fieldNamed, namesExpectation, namesPlainResult, squash } from '../cases/names.js';
 
 /** Where several columns could hold a field, the one whose name fits best comes first. */
 const BEST: Partial<Record<Field, RegExp[]>> = {
@@ -35,10 +35,9 @@ export class Columns {
       if (field === 'id' && key === 'id' && !isOfCases) return 'number';
       if (at === objective) return 'title';
       if (field !== 'expected') return field;
-      // Beside an expected result, a plain "Result" is how the last run went.
       const number = numberIn(names[at]!);
       const isOfRun =
-        /^(test|step)?(results?|outcome)$/.test(key) &&
+        namesPlainResult(key) &&
         names.some((other) => namesExpectation(other) && (!number || number === numberIn(other)));
       if (isOfRun) return 'aside';
       return !OF_A_STEP.test(key) && expected.some((other) => OF_A_STEP.test(other) && other !== 'stepresult')

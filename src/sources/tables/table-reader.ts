@@ -17,12 +17,18 @@ const AFTER_STEPS = new Set<Field | undefined>([
   'failCriteria',
 ]);
 
+/** The labels that an empty form has side by side are no values. */
+const mayBeValue = (text: string): boolean =>
+  text !== '' && !/^actual|^pass\W*fail|:$/i.test(text) && !isList(fieldNamed(text)) && fieldNamed(text) !== 'data';
+
 /** Reads the rows of a table or a sheet, whatever its format: rows under a header, and a form's labels and values. */
 export class TableReader {
   private rows: CaseRows | undefined;
   /** The label over each column, or beside the last value, for values that stand in later rows. */
   private labels: (Field | undefined)[] = [];
 
+  /** A row such as `Expected | Version` is two labels if values stand under it, and otherwise a label and its value. */
+  private undecided: (() => void) | undefined;
   /** Whether the last row was a header. */
   private isUnderHeader = false;
 
@@ -77,8 +83,14 @@ export class TableReader {
     const columns = Columns.inRow(cells);
     this.rows = columns && new CaseRows(columns, this.emit);
     this.isUnderHeader = columns !== undefined;
-    if (columns) this.labels = [];
-    else this.readForm(cells, place);
+    if (!columns) return this.readForm(cells, place);
+    this.end();
+    this.labels = [];
+  }
+
+  end(): void {
+    this.undecided?.();
+    this.undecided = undefined;
   }
 
   private readForm(cells: string[], place: string): void {
@@ -90,15 +102,20 @@ export class TableReader {
     const filled = cells.filter(Boolean);
     if (start >= 0 && (leading === 0 || (leading === 2 && filled.length > 3))) {
       const hasValues = cells.some((text, at) => text && !fields[at] && fieldNamed(text) !== 'number');
+      this.end();
       this.labels = hasValues ? [] : fields;
       if (hasValues) this.readPairs(cells, fields, place);
+      else if (filled.length === 2 && isList(fields[start]) && mayBeValue(cells[start + 1] ?? ''))
+        this.undecided = () => this.emitField(fields[start]!, cells[start + 1]!, place, cells[start]!);
     } else if (
       cells.some((text, at) => text && this.labels[at]) &&
       cells.every((text, at) => this.labels[at] ?? isNumbering(text))
     ) {
+      this.undecided = undefined;
       this.labels.forEach((field, at) => field && cells[at] && this.emitField(field, cells[at], place, ''));
       this.labels = this.labels.map((field) => (isList(field) || field === 'data' ? field : undefined));
     } else {
+      this.end();
       this.labels = [];
       if (filled.length === 1 || filled.some((text) => labelOf(text)?.value))
         for (const text of filled) linesOf(text, place).forEach(this.emit);
