@@ -177,8 +177,13 @@ describe('cases', () => {
     expect(await outline('a.csv', 'Title,Steps,Expected\nA,Pay,Blocked')).toEqual([[null, 'A', [['Pay', 'Blocked']]]]);
   });
 
-  it('are refused when they stand in columns', async () => {
-    await expect(read('a.csv', 'Title,A,B\nSteps,1. Pay,1. Reload')).rejects.toThrow('Give each case a row');
+  it('may stand in columns, if a row names them', async () => {
+    const text = 'ID,K-1,K-2\nTitle,A,B\nOwner,Ann,\nSteps,1. Pay,1. Reload\n,2. Save,\nExpected,Paid,Empty';
+    expect(await outline('a.csv', text)).toEqual([
+      ['K-1', 'A', [['Pay'], ['Save']], 'Paid'],
+      ['K-2', 'B', [['Reload']], 'Empty'],
+    ]);
+    await expect(read('a.csv', 'Steps,1. Pay,1. Reload')).rejects.toThrow('Give each case a row');
   });
 
   it.each([

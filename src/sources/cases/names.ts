@@ -1,28 +1,26 @@
-/** The names under which people and test tools keep each part of a case, in lower case with only their letters. */
+import { EXPECTED_STEMS, TRANSLATED_NAMES } from './translated-names.js';
+
+/** The English names under which people and test tools keep each part of a case, in lower case with only their letters. */
 const NAMES = {
-  id: '(test|testcase|case|tc|issue|external|scenario|workitem|testfall|v)?(id|key|identifier)|(test|testcase|case|tc)(no|number|ref)',
+  id: '(test|testcase|case|tc|issue|external|scenario|workitem|v)?(id|key|identifier)|(test|testcase|case|tc)(no|number|ref)',
   title:
-    '(test|testcase|case|tc|scenario|testscenario)?(title|name|summary)|test|testcase|(test)?scenario|whattotest|' +
-    'titel|testfall(name)?|bezeichnung|titre|nom|casdetest|titulo|nombre|casode(prueba|teste)',
-  description:
-    '(test|testcase|case|scenario|short|brief)?(description|objectives?|purpose|goals?)|overview|beschreibung|ziel|objectif|descripcion|descricao|objetivo',
+    '(test|testcase|case|tc|scenario|testscenario)?(title|name|summary)|test|testcase|(test)?scenario|whattotest|usecasename',
+  description: '(test|testcase|case|scenario|short|brief)?(description|objectives?|purpose|goals?)|overview',
   tags: 'tags?|labels?|keywords',
   preconditions:
-    '(test)?(pre(conditions?|requisites?|requisits?|reqs?|requirements?))|preconds|(test)?(environment)?setup|assumptions|initial(state|conditions?)|' +
-    'vorbedingung(en)?|voraussetzung(en)?|prerequis|precondicion(es)?|precondicoes',
+    '(test)?(pre(conditions?|requisites?|requisits?|reqs?|requirements?))|pre|preconds|(test)?(environment)?setup|assumptions|initial(state|conditions?)',
   background: 'backgroundsteps',
   steps:
-    '(test|testcase|testing|manual(test)?|execution|verification|repro(duction)?|setup|teardown|design)?steps?' +
+    '(test|testcase|testing|manual(test)?|execution|verification|repro(duction)?|setup|teardown|design|operation|action|user|detailed|short|quick|scenario)?steps?' +
     '(to(reproduce|execute|perform|test|follow|be(executed|followed|performed))(the)?(test|testcase)?|descriptions?|details?|actions?|step|separated|andexpectedresults?)?|' +
     '(test|testcase|user)?(actions?|procedure|instructions?)|howtotest|(whatto)?do|cucumberscenario|testscript(stepbystepstep|plaintext|bdd)?|' +
-    '(gherkin|unstructured)def(inition)?|(test)?schritte?|aktion(en)?|etapes?(detest)?|pass?os?(aseguir|deprueba|deteste)?|accion(es)?',
+    '(gherkin|unstructured)def(inition)?',
   expected:
-    '(steps?|test|testscriptstepbystep)?(expected((final|overall|end|system|test)?(results?|outcomes?|behaviou?rs?|outputs?|responses?|state))?|results?)|' +
-    'what(shouldhappen|to(verify|expect|check))|' +
-    'expect(s|ations?)?|outcome|verify|verifications?|assert|validations?|assertions?|checks|' +
-    'erwartet(es?ergebnis(se)?)?|resultats?attendus?|resultados?esperados?',
-  data: '(steps?|testscriptstepbystep)?(test|input)?data|(test)?inputs?|(steps)?additionalinfo|testdaten|donnees(detest)?|datos(deprueba)?|dados(deteste)?',
-  postconditions: 'post(conditions?|requisites?)|(final|end)(conditions?|state)|nachbedingung(en)?|postcondicion(es)?',
+    '(steps?|test(step)?|testscriptstepbystep)?(expected((final|overall|end|system|test)?(results?|outcomes?|behaviou?rs?|outputs?|responses?|state))?|results?)|' +
+    'what(shouldhappen|to(verify|expect|check)|(you|i)?(should|will)see)|youshouldsee|' +
+    'expect(s|ations?)?|outcomes?|verify|verifications?|assert|validations?|assertions?|checks|(check|verification)points',
+  data: '(steps?|testscriptstepbystep)?(test|input)?data|(test)?inputs?|(steps)?additionalinfo',
+  postconditions: 'post(conditions?|requisites?)|(final|end)(conditions?|state)',
   passCriteria: '(pass|passing|success|acceptance|passfail)(criteria|criterion|conditions?)',
   failCriteria: '(fail|failing|failure)(criteria|criterion|conditions?)',
   number: '(test)?step(no|nr|num|number|id|index)|(s|sr|sl|serial)?(no|nr)|number|order|position|index',
@@ -30,12 +28,22 @@ const NAMES = {
   aside:
     'notes?|comments?|remarks?|priority|severity|status|author|owner|created(by|on)?|date|version|environment|module|' +
     'component|(test|issue|workitem)?type|tester|(tested|executed)by|references?|(related)?requirements?|testenvironment|dependencies|traceability|screenshots?|' +
-    'attachments?|actual(results?|outcome|output|behaviou?r)?|passfail|cleanup|teardown',
+    'attachments?|actual(results?|outcome|output|behaviou?r)?|passfail|cleanup|teardown|' +
+    'evidences?|overallresult|severitytag|category|relatedissues?|impact|troubleshooting|knownissues|(tester)?signature|signoff',
 };
 export type Field = keyof typeof NAMES;
 
 const PATTERNS = Object.entries(NAMES).map(([field, names]) => [field as Field, new RegExp(`^(?:${names})$`)] as const);
 const ANY_NAME = new RegExp(`^(?:${Object.values(NAMES).join('|')})$`);
+
+const TRANSLATED = new Map(
+  Object.entries(TRANSLATED_NAMES).flatMap(([field, lists]) =>
+    lists.flatMap((list) => list.split(',')).map((name) => [squash(name), field as Field]),
+  ),
+);
+const EXPECTATION = new RegExp(
+  `^expect|[^n]expected|shouldsee$|(?<!in|un|не)(?:${EXPECTED_STEMS.split(',').map(squash).join('|')})`,
+);
 
 export function squash(name: string): string {
   return name
@@ -50,6 +58,7 @@ export function fieldNamed(name: string): Field | undefined {
   if (name.length > 60 || /["“`]/.test(name)) return undefined;
   const key = squash(name);
   if (ANY_NAME.test(key)) return PATTERNS.find(([, names]) => names.test(key))?.[0];
+  if (TRANSLATED.has(key)) return TRANSLATED.get(key);
   const bare = name.replace(/^custom field \((.*)\)$|\(.*\)|^custom[_ ]|^(?:System|Microsoft\.VSTS\.TCM)\./i, '$1');
   if (bare !== name) return fieldNamed(bare);
   // Two names for one part, as in `Prerequisites / Setup` and `Scenario / Steps`.
@@ -60,8 +69,7 @@ export function fieldNamed(name: string): Field | undefined {
 }
 
 /** A column or a key that is not known, but is named for something expected, as `expected_url` is. */
-export const namesExpectation = (name: string): boolean =>
-  name.length < 50 && /^expect|[^n]expected/.test(squash(name));
+export const namesExpectation = (name: string): boolean => name.length < 50 && EXPECTATION.test(squash(name));
 
 const CHANGE_PART =
   /^(?:(?<undo>(?:backout|rollback|fallback|reversion)(?:plan|steps|procedure)?)|implementation(?:plan|steps|procedure)|change(?:request|record|number|type|window)|risk(?:assessment|andimpact(?:analysis)?))$/;
@@ -110,11 +118,13 @@ export const isRunResult = (text: string): boolean =>
   /^\W*(?:(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not (?:run|executed)|untested|unexecuted)\b\W*){1,4}$/i.test(text);
 
 /** Beside an expected result, a plain "Result" is how the last run went. Alone, it is the expected one. */
-export const namesPlainResult = (name: string): boolean => /^(?:test|step)?(?:results?|outcome)$/.test(squash(name));
+export const namesPlainResult = (name: string): boolean =>
+  /^(?:test)?(?:step)?(?:results?|outcomes?)$/.test(squash(name));
 
 /** Under "Result", `Failed` is how a run went. Under "Expected" or "Verify", it is what must be seen. */
 export const isRunResultUnder = (name: string, text: string): boolean =>
-  isRunResult(text) && /^(?:test|steps?)?(?:results?|outcome|verifications?|validations?|checks)$/.test(squash(name));
+  isRunResult(text) &&
+  /^(?:test)?(?:steps?)?(?:results?|outcome|verifications?|validations?|checks)$/.test(squash(name));
 
 /** What people write in a cell that they have nothing to put in. */
 export const isBlank = (text: string): boolean => isBlankResult(text) || isNone(text);

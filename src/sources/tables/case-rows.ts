@@ -1,10 +1,11 @@
 import { type Emit, excerpt, unused } from '../cases/block.js';
-import { type Field, isRunResultUnder } from '../cases/names.js';
-import { looksLikeCheck, looksLikeStep } from '../cases/wording.js';
-import { emitQuotedSteps, emitStep, emitSteps } from './cell-steps.js';
+import { type Field, isBlank, isRunResultUnder } from '../cases/names.js';
+import { looksLikeAction, looksLikeCheck, looksLikeStep } from '../cases/wording.js';
+import { emitQuotedSteps, emitStep, emitSteps, type StepCells, withLineBreaks } from './cell-steps.js';
 import type { Columns } from './columns.js';
 import { readSteps, stepsInJson } from './data-steps.js';
-import { fragmentText } from './rich-text.js';
+import { fragmentText, unescaped } from './rich-text.js';
+import { UnusedCells } from './unused-cells.js';
 
 const CASE_FIELDS: Field[] = [
   'description',
@@ -25,12 +26,15 @@ export class CaseRows {
   /** The column that held the last action, and the last number that a column of steps gave a row. */
   private actionColumn: number | undefined;
   private count = 0;
-  private readonly reported = new Set<number>();
+  /** Results beside a title and above its steps, which are the whole case's if steps do follow. */
+  private readonly opening: StepCells[] = [];
+  private readonly unusedCells: UnusedCells;
   /** Xray exports preconditions as rows of their own, which cases name by id. */
   private readonly preconditions = new Map<string, string>();
   private readonly typeColumn: number;
   private readonly isQase: boolean;
-  private readonly isZephyrScale: boolean;
+  /** Undoes what the exporting tool did to each cell. */
+  private readonly decode: ((cell: string) => string) | undefined;
   private readonly numbersSteps: boolean;
   private readonly series: Columns['series'];
 
@@ -41,12 +45,14 @@ export class CaseRows {
     this.typeColumn = columns.named(/^(issue|workitem)type$/);
     this.numbersSteps = columns.named(/step(no|nr|num|number)$/) >= 0;
     this.series = columns.series;
-    this.isZephyrScale = columns.named(/^testscript./) >= 0;
+    if (columns.named(/^testscript./) >= 0) this.decode = fragmentText;
+    else if (columns.named(/^sectiondepth$/) >= 0) this.decode = unescaped;
+    this.unusedCells = new UnusedCells(columns, emit);
     this.isQase = columns.named(/^stepsactions$/) >= 0;
   }
 
   read(given: string[], place: string): void {
-    const cells = this.isZephyrScale ? given.map(fragmentText) : given;
+    const cells = this.decode ? given.map(this.decode) : given;
     if (this.series.length === 0) return this.readRow(cells, place);
     // Each numbered step, with its result, is read as a row of its own. What has no number holds after the last.
     const only = (wanted: number[]): string[] => cells.map((text, at) => (wanted.includes(at) ? text : ''));
@@ -56,6 +62,15 @@ export class CaseRows {
     for (const wanted of [...steps, ofSteps.filter((at) => !steps.flat().includes(at))])
       this.readRow(only(wanted), place);
     if (this.current) this.current.isWhole = true;
+  }
+
+  /** A case that has results and no steps only looks. */
+  end(): void {
+    for (const cells of this.opening.splice(0)) (this.isQase ? emitQuotedSteps : emitStep)(cells, this.emit);
+  }
+
+  private emitDataOfCase(data: string, place: string): void {
+    if (!isBlank(data)) this.emit({ kind: 'field', field: 'description', text: `Test data: ${data}`, place });
   }
 
   private readRow(cells: string[], place: string): void {
@@ -68,6 +83,7 @@ export class CaseRows {
       return;
     }
     const stepCells = values('steps');
+    if (stepCells.length === 0 && /^test ?(?:set|plan|suite|execution)$/i.test(type)) return;
     if (stepCells.length === 0 && TOTAL.test(cells.find(Boolean) ?? ''))
       return emit(unused({ text: cells.filter(Boolean).join(' '), place }));
     const [counter] = columns.of('steps').filter((at) => this.countsSteps(cells, at));
@@ -78,16 +94,18 @@ export class CaseRows {
     const actions = actionColumns.map((at) => cells[at]!);
     this.actionColumn = actionColumns[0] ?? this.actionColumn;
     if (counter !== undefined) this.count = Number(number);
-    // With no column of actions, the description says what to do, or else the title does.
-    const describesSteps =
-      !columns.has('steps') || (actions.length === 0 && stepCells.length > 0 && columns.of('steps').length === 1);
-    const action = actions[0] ?? (describesSteps ? (values('description')[0] ?? values('title')[0]) : undefined) ?? '';
+    const isNumberOnly = actions.length === 0 && stepCells.length > 0 && columns.of('steps').length === 1;
+    const [title = columns.hasCaseInEachRow ? actions[0] : undefined] = values('title').filter(
+      (text) => !isBlank(text),
+    );
+    const told = this.toldIn(cells, actions[0], isNumberOnly);
+    const { action } = told;
+    let { data } = told;
     const results = columns
       .of('expected')
-      .filter((at) => cells[at] && !isRunResultUnder(columns.names[at]!, cells[at]));
-    const expected = [...new Set(results.map((at) => cells[at]))].join('\n');
-    let data = values('data').join('\n');
-    const [title] = values('title');
+      .filter((at) => cells[at] && !isRunResultUnder(columns.names[at]!, cells[at]))
+      .map((at) => columns.resultIn(cells, at));
+    const expected = [...new Set(results)].join('\n');
 
     if (/^shared steps?$/i.test(type)) {
       if (!action)
@@ -108,21 +126,43 @@ export class CaseRows {
       (columns.has('id') || (columns.has('number') && !this.numbersSteps))
     ) {
       // With no id it may head a section. It is a case if steps follow it.
+      this.end();
       this.current = { title, number: 0, said: new Set(), isWhole: false, hasSteps: false };
       emit({ kind: 'group', level: 7, text: title, place });
     } else this.beginIfNew(ids[0], title, Number(number ?? 0), place, action !== '');
 
     for (const field of CASE_FIELDS)
       for (const text of values(field)) {
-        if ((text === action && describesSteps) || this.current?.said.has(field + text)) continue;
+        if (text === told.description || this.current?.said.has(field + text)) continue;
         this.current?.said.add(field + text);
         const named =
           field === 'preconditions' ? text.split(';').map((id) => this.preconditions.get(id.trim())) : [undefined];
-        emit({ kind: 'field', field, text: named.includes(undefined) ? text : named.join('\n'), place });
+        emit({
+          kind: 'field',
+          field,
+          text: named.includes(undefined) ? withLineBreaks(text) : named.join('\n'),
+          place,
+        });
       }
-    for (const text of actions.slice(1))
-      if (!text.includes(action.split('\n', 1)[0]!) && looksLikeStep(text)) emit(unused({ text, place }));
-    this.reportUnknownColumns(cells, place);
+    this.unusedCells.report(cells, actions, place);
+    if (!action && !expected && this.current?.hasSteps === false) {
+      this.emitDataOfCase(data, place);
+      data = '';
+    }
+    if (action && !expected && columns.has('expected') && /\p{L} \p{L}+ /u.test(ids[0] ?? ''))
+      emit({
+        kind: 'warning',
+        place,
+        message: `${excerpt(ids[0]!)} was taken for a case. If it only heads some, leave its other cells empty.`,
+      });
+
+    if (!action && expected && this.current?.hasSteps === false && this.series.length === 0)
+      return void this.opening.push({ action, expected, data, place });
+    if (action)
+      for (const early of this.opening.splice(0)) {
+        emit({ kind: 'field', field: 'passCriteria', text: early.expected, place: early.place });
+        this.emitDataOfCase(early.data, early.place);
+      }
 
     const isOneStep = stepCells.length > actions.length || (number !== undefined && this.numbersSteps);
     const listed = stepsInJson(action);
@@ -136,6 +176,29 @@ export class CaseRows {
     this.current.hasSteps ||= action !== '';
   }
 
+  /** With no column of actions, the description says what to do, or else the title or the row's inputs do. */
+  private toldIn(
+    cells: string[],
+    written: string | undefined,
+    isNumberOnly: boolean,
+  ): { action: string; data: string; description?: string } {
+    const { columns } = this;
+    const data = columns.values(cells, 'data');
+    const inputs = columns.inputs.filter((at) => !isBlank(cells[at] ?? ''));
+    const named = inputs.map((at) => `${columns.names[at]}: ${cells[at]}`);
+    const [description] = columns.values(cells, 'description');
+    if (columns.has('steps') && !isNumberOnly) {
+      const details = written && columns.describesEachStep ? description : undefined;
+      return { action: written ?? '', data: [details ?? [], data, named].flat().join('\n'), description: details };
+    }
+    const title = columns.values(cells, 'title').find((text) => !isBlank(text));
+    const action = description ?? (isNumberOnly && inputs.length > 0 ? undefined : title);
+    if (action) return { action, data: [...data, ...named].join('\n'), description };
+    const worded = inputs.find((at) => looksLikeAction(cells[at]!) || /^\p{L}+ \p{L}+ \p{L}/u.test(cells[at]!));
+    if (worded === undefined) return { action: named.join(', '), data: data.join('\n') };
+    return { action: cells[worded]!, data: [...data, ...named.filter((_, at) => inputs[at] !== worded)].join('\n') };
+  }
+
   /** Whether a cell under "Step" only numbers its row. Where the actions stand, `42` is one of them. */
   private countsSteps(cells: string[], at: number): boolean {
     const { columns, actionColumn } = this;
@@ -145,7 +208,8 @@ export class CaseRows {
     if (all.length > 1)
       return at !== (actionColumn ?? all[0]) || all.some((other) => cells[other] && !STEP_NUMBER.test(cells[other]));
     const counts = Number(number) <= 1 || [0, 1].includes(Number(number) - this.count);
-    const isDescribed = columns.values(cells, 'description').length > 0;
+    const isDescribed =
+      columns.values(cells, 'description').length > 0 || columns.inputs.some((input) => input > at && cells[input]);
     if (actionColumn !== undefined) return counts && isDescribed;
     return isDescribed || (counts && !columns.of('title').some((title) => title < at));
   }
@@ -165,22 +229,13 @@ export class CaseRows {
       current &&
       (current.isWhole ||
         (number > 0 && number <= current.number) ||
+        (!id && this.columns.hasCaseInEachRow) ||
         (!id && !hasAction && current.hasSteps && this.typeColumn >= 0));
     if (differs || startsAgain) {
+      this.end();
       this.current = { id, title, number, said: new Set(), isWhole: false, hasSteps: false };
       emit({ kind: 'case', text: title?.replace(/\n\s*/g, ' ') ?? '', place });
       if (id) emit({ kind: 'field', field: 'id', text: id, place });
     } else if (current) current.number = number || current.number;
-  }
-
-  private reportUnknownColumns(cells: string[], place: string): void {
-    cells.forEach((text, at) => {
-      if (!text || this.columns.fields[at] || this.reported.has(at) || !text.includes(' ') || !looksLikeStep(text))
-        return;
-      this.reported.add(at);
-      const name = this.columns.names[at];
-      const message = `The column ${name ? excerpt(name) : at + 1} was not used. If it holds steps or results, name it "Steps" or "Expected result".`;
-      this.emit({ kind: 'warning', place, message });
-    });
   }
 }

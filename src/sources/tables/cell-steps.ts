@@ -1,7 +1,7 @@
 import { type Block, type Emit, excerpt, type Line } from '../cases/block.js';
 import { endsMidSentence, linesOf } from '../cases/lines.js';
 import { splitExpected, StepList } from '../cases/step-list.js';
-import { outsideQuotes } from '../cases/typed-text.js';
+import { outsideQuotes, splitOutsideQuotes } from '../cases/typed-text.js';
 import { isBlank, isBlankResult, labelOf } from '../cases/names.js';
 import { looksLikeAction, looksLikeStep, mayFollow } from '../cases/wording.js';
 import { azureSteps, holdsAzureSteps } from './azure-steps.js';
@@ -16,7 +16,8 @@ export interface StepCells {
 const INLINE_NUMBER = /(?:(?: ?[,;|]| -+>| →)? |\\n)(?=(?:step ?(\d+) ?[:.)-]|(\d+)[.)](?= |\p{L}{2})) ?\S)/giu;
 
 /** Breaks `1. Open it 2. Close it` into lines, where the numbers count up and none is the end of a sentence. */
-function withLineBreaks(text: string): string {
+export function withLineBreaks(text: string): string {
+  if (text.startsWith('•')) return splitOutsideQuotes(text, / (?=•)/g).join('\n');
   if (!/^(?:step ?)?1 ?[:.)-]/i.test(text) || text.includes('\n')) return text;
   const bare = outsideQuotes(text);
   let next = 2;
@@ -69,7 +70,7 @@ function isListOfSteps(lines: Line[]): boolean {
   if (first?.marker || lines.filter(({ marker }) => marker === 'number').length > 1) return true;
   return (
     lines.length > 1 &&
-    lines.filter(({ text }) => looksLikeStep(text) || /^(?:given|and|but) /i.test(text)).length * 2 > lines.length
+    lines.filter(({ text }) => looksLikeStep(text) || /^(?:given|when|and|but) /i.test(text)).length * 2 > lines.length
   );
 }
 
@@ -152,7 +153,7 @@ function pairedByNumber(result: string, step: number, place: string): Block {
 
 /** Results and data that belong to no single step. */
 function emitRest({ expected, data, place }: StepCells, emit: Emit): void {
-  emit({ kind: 'field', field: 'expected', text: expected, place });
+  emit({ kind: 'field', field: 'expected', text: withLineBreaks(expected), place });
   if (!isBlank(data)) emit({ kind: 'field', field: 'description', text: `Test data: ${data}`, place });
 }
 

@@ -1,73 +1,117 @@
-import { type Field, fieldNamed, namesExpectation, namesPlainResult, squash } from '../cases/names.js';
+import { type Field, fieldNamed, isBlank, namesExpectation, namesPlainResult, squash } from '../cases/names.js';
+import { fieldsNamed, namesFiling, namesInput, resultsAmong, withMentioned } from './column-names.js';
 
 /** Where several columns could hold a field, the one whose name fits best comes first. */
 const BEST: Partial<Record<Field, RegExp[]>> = {
   id: [/case|tc/, /key/, /^(?!.*scenario)/],
-  title: [/(?<!scenario)(title|name|summary)/, /case/],
+  title: [/(?<!scenario|usecase)(title|name|summary)/, /case/],
   steps: [/stepsstep|action|description|detail|stepbystep/],
 };
 const OF_A_STEP = /^(steps?|testscript)./;
+const SEVERAL_STEPS = /steps$|schritte|^etapes|^pass?os|stappen$|^kroki|^шаги/;
 const numberIn = (name: string): string | undefined => /\d+/.exec(name)?.[0];
+
+/** Beside a column of a case's own steps, these hold other parts. */
+const PHASES: [RegExp, Field][] = [
+  [/^setupsteps?$/, 'background'],
+  [/^verificationsteps?$/, 'expected'],
+  [/^teardownsteps?$/, 'aside'],
+];
+
+/** What each column holds, where that depends on the others. */
+function fieldsOf(names: string[], keys: string[]): (Field | undefined)[] {
+  const phases = keys.map((key) => PHASES.find(([pattern]) => pattern.test(key))?.[1]);
+  const named = withMentioned(names, fieldsNamed(names));
+  const hasOwnSteps = named.some((field, at) => field === 'steps' && !phases[at] && keys[at] !== 'step');
+  const fields = named.map((field, at) => (hasOwnSteps && phases[at]) || field);
+  const expected = keys.filter((_, at) => fields[at] === 'expected');
+  const [firstTitle, firstResult] = [fields.indexOf('title'), fields.indexOf('expected')];
+  // Where nothing else names a case, its objective does, or a description in front of its steps.
+  const steps = keys.findIndex((key, at) => fields[at] === 'steps' && !/^step$|^action$/.test(key));
+  const namesCase = (key: string, at: number): boolean =>
+    fields[at] === 'description' && (/^test|objective|purpose/.test(key) || (at < steps && !fields.includes('id')));
+  const objective = firstTitle < 0 && steps >= 0 ? keys.findIndex(namesCase) : -1;
+  // In a table of one case's steps, an id only numbers them.
+  const isOfCases = fields.some(
+    (field, at) => /^(title|description|preconditions)$/.test(field ?? '') || SEVERAL_STEPS.test(keys[at]!),
+  );
+  return fields.map((field, at) => {
+    const key = keys[at] ?? '';
+    if (field === 'id' && key === 'id' && !isOfCases) return 'number';
+    if (at === objective) return 'title';
+    // After the results, "Test" says what covers a row. After a scenario, "Name" is a value to type.
+    if (key === 'test' && firstResult >= 0 && at > firstResult) return 'aside';
+    if (/^(name|nom|nome|nombre)$/.test(key) && at > firstTitle && !fields.includes('steps')) return undefined;
+    if (field !== 'expected') return field;
+    const number = numberIn(names[at]!);
+    const isOfRun =
+      namesPlainResult(key) &&
+      names.some((other) => namesExpectation(other) && (!number || number === numberIn(other)));
+    if (isOfRun) return 'aside';
+    return !OF_A_STEP.test(key) && expected.some((other) => OF_A_STEP.test(other) && other !== 'stepresult')
+      ? 'passCriteria'
+      : field;
+  });
+}
 
 /** What each column of a table holds, going by its header row. */
 export class Columns {
   readonly fields: (Field | undefined)[];
+  /** The columns of unknown names that a step needs, such as a role or an address. */
+  readonly inputs: number[];
+  /** Rows of Given, When and Then do not follow from one another. */
+  readonly hasCaseInEachRow: boolean;
+  /** In a table of one case's steps, a description after a step is that step's. */
+  readonly describesEachStep: boolean;
   private readonly byField = new Map<Field | undefined, number[]>();
+  /** `Expected status` over `200` says what the value is of. */
+  private readonly namesItsValue: boolean[];
 
   constructor(readonly names: string[]) {
     const keys = names.map(squash);
-    const fields = names.map((name) => fieldNamed(name) ?? (namesExpectation(name) ? 'expected' : undefined));
-    const doing = fields.includes('steps') ? -1 : keys.findIndex((key) => /^(how|check|task|activity)$/.test(key));
-    if (doing >= 0 && fields.includes('expected')) fields[doing] = 'steps';
-    const expected = keys.filter((_, at) => fields[at] === 'expected');
-    // Where nothing else names a case, its objective does.
-    const isUnnamed =
-      !fields.includes('title') && keys.some((key, at) => fields[at] === 'steps' && !/^step$|^action$/.test(key));
-    const objective = isUnnamed
-      ? keys.findIndex((key, at) => fields[at] === 'description' && /^test|objective|purpose/.test(key))
-      : -1;
-    // In a table of one case's steps, an id only numbers them.
-    const isOfCases = fields.some(
-      (field, at) => /^(title|description|preconditions)$/.test(field ?? '') || keys[at]!.endsWith('steps'),
-    );
-    this.fields = fields.map((field, at) => {
-      const key = keys[at] ?? '';
-      if (field === 'id' && key === 'id' && !isOfCases) return 'number';
-      if (at === objective) return 'title';
-      if (field !== 'expected') return field;
-      const number = numberIn(names[at]!);
-      const isOfRun =
-        namesPlainResult(key) &&
-        names.some((other) => namesExpectation(other) && (!number || number === numberIn(other)));
-      if (isOfRun) return 'aside';
-      return !OF_A_STEP.test(key) && expected.some((other) => OF_A_STEP.test(other) && other !== 'stepresult')
-        ? 'passCriteria'
-        : field;
-    });
+    this.fields = fieldsOf(names, keys);
     const rank = (at: number): number =>
       (BEST[this.fields[at] ?? 'aside'] ?? [])
         .map((best) => best.test(keys[at] ?? ''))
         .concat(true)
         .indexOf(true);
-    for (const at of [...names.keys()].sort((a, b) => rank(a) - rank(b)))
+    // Of two titles that fit alike, such as a scenario and its case, the narrower stands on the right.
+    const order = (at: number): number => (this.fields[at] === 'title' && rank(at) > 0 ? -at : at);
+    for (const at of [...names.keys()].sort((a, b) => rank(a) - rank(b) || order(a) - order(b)))
       this.byField.set(this.fields[at], [...this.of(this.fields[at]), at]);
+    const isOfSteps = !this.has('title') && !this.has('id');
+    const [action = this.of('description')[0] ?? this.of('title')[0] ?? -1] = this.of('steps');
+    const result = this.fields.indexOf('expected');
+    this.inputs = this.of(undefined).filter((at) => {
+      const isOnTheWay = at < result && (isOfSteps || at > action) && keys[at] !== '';
+      return namesInput(names[at]!) || (isOnTheWay && !namesFiling(names[at]!));
+    });
+    this.hasCaseInEachRow = keys.includes('given') && keys[action] === 'when' && !this.has('title');
+    this.describesEachStep = isOfSteps && this.fields.indexOf('description') > action;
+    this.namesItsValue = keys.map((key, at) => /^expected(?!.*(result|outcome))./.test(key) && !fieldNamed(names[at]!));
   }
 
   static inRow(cells: string[]): Columns | undefined {
     const filled = cells.filter(Boolean);
-    if (
-      filled.length < 2 ||
-      cells.length > 1000 ||
-      !filled.some((name) => /^(steps|expected)$/.test(fieldNamed(name) ?? ''))
-    )
-      return undefined;
+    if (filled.length < 2 || cells.length > 1000) return undefined;
+    const named = fieldsNamed(filled);
+    const isKnown = (at: number): boolean => fieldNamed(filled[at]!) !== undefined;
+    const isOfTests =
+      named.some((field, at) => (field === 'steps' || field === 'expected') && isKnown(at)) ||
+      named.some((field, at) => field === 'expected' && !namesExpectation(filled[at]!) && named.includes('steps')) ||
+      resultsAmong(filled) > 0;
     // A form's row, such as `Steps | Reload | Expected | It loads`, alternates labels and values.
-    if (filled.length % 2 === 0 && filled.every((text, at) => (fieldNamed(text) === undefined) === (at % 2 === 1)))
-      return undefined;
+    const alternates = filled.every((text, at) =>
+      at % 2 === 0 ? isKnown(at) : !isKnown(at) && (!named[at] || namesExpectation(text) || named[at] === 'title'),
+    );
+    if (!isOfTests || (filled.length % 2 === 0 && alternates)) return undefined;
     const columns = new Columns(cells);
-    const known = new Set(columns.fields.filter((field) => field && field !== 'aside')).size;
+    const known = new Set(named.filter((field) => field && field !== 'aside')).size;
     const saysWhatToDo = columns.has('steps') || columns.has('description') || columns.has('title');
-    return saysWhatToDo && (known >= 2 || columns.of('steps').length >= 2) ? columns : undefined;
+    if (saysWhatToDo && (known >= 2 || columns.of('steps').length >= 2 || resultsAmong(filled) > 0)) return columns;
+    // Values and their results are a test, and no mere data, where the rows are counted or have a place for a verdict.
+    const isWorkedThrough = filled.some((name) => /^no$|^(tc|testcase)|^pass(ed|fail)?$|^actual/.test(squash(name)));
+    return resultsAmong(filled) > 0 && columns.inputs.length > 0 && isWorkedThrough ? columns : undefined;
   }
 
   of(field: Field | undefined): number[] {
@@ -98,6 +142,10 @@ export class Columns {
 
   named(pattern: RegExp): number {
     return this.names.findIndex((name) => pattern.test(squash(name)));
+  }
+
+  resultIn(cells: string[], at: number): string {
+    return this.namesItsValue[at] && !isBlank(cells[at]!) ? `${this.names[at]}: ${cells[at]}` : cells[at]!;
   }
 
   /** The filled cells of a row that hold the field, best first. */

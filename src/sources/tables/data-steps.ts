@@ -2,7 +2,7 @@ import type { Emit } from '../cases/block.js';
 import { readLine, settled } from '../cases/lines.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
 import { type Field, fieldNamed, isRunResult, isRunResultUnder, namesExpectation } from '../cases/names.js';
-import { emitStep } from './cell-steps.js';
+import { emitStep, emitSteps } from './cell-steps.js';
 import { fragmentText, valueText } from './rich-text.js';
 
 export type Entry = [name: string, value: unknown, field: Field | undefined];
@@ -15,12 +15,27 @@ const WRAPPER = /^(fields|inline|step|test_?script|definition|jira)$/i;
 const BOOKKEEPING =
   /^(?:hash$|actual|attachments?$|created|updated)|(?:step|case|test|issue|editor|status|nested)_?(?:id|hash)$/i;
 
+/** Among results, `error: null` and `rows: []` are something to check. */
+function withEmptiesSpelt(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withEmptiesSpelt);
+  if (!isObject(value) || 'raw' in value) return value;
+  const isEmpty = (inner: unknown): boolean =>
+    inner === null || inner === '' || (Array.isArray(inner) && !inner.length);
+  return Object.fromEntries(
+    Object.entries(value).map(([name, inner]) => [
+      name,
+      isEmpty(inner) ? JSON.stringify(inner) : withEmptiesSpelt(inner),
+    ]),
+  );
+}
+
 export function entriesOf(object: Record<string, unknown>): Entry[] {
   return Object.entries(object).flatMap(([name, value]): Entry[] => {
     const field = fieldNamed(name);
     // `expected_url: /home` says nothing without its name.
     if (!field && /expect/i.test(name) && namesExpectation(name) && !/step/i.test(name))
       return [[name, { [name]: value }, 'expected']];
+    if (field === 'expected' || field === 'passCriteria') return [[name, withEmptiesSpelt(value), field]];
     if (!isObject(value) || !WRAPPER.test(name) || 'raw' in value) return [[name, value, field]];
     return /script/i.test(name) && typeof value.text === 'string'
       ? [[name, fragmentText(value.text), 'steps']]
@@ -54,10 +69,38 @@ function inOrder(steps: unknown[]): [number, unknown][] {
 /** Whether an entry tells of the step, and is nothing that the step needs: its number, its id or how it last went. */
 function isBookkeeping([name, value, field]: Entry, position: number): boolean {
   const text = textIn(value);
-  if (field === 'id') return /^(?:(?:step|s)?[\W_]?\d+|[\da-f-]{16,})$/i.test(text);
+  if (field === 'id') return /^(?:(?:.*[\W_])?(?:step|st|s)[\W_]?\d+|[\W_]?\d+|[\da-f-]{16,})$/i.test(text);
   if (field === 'number' || /^(?:test_?)?step$/i.test(name))
     return text === `${position}` || text === `${position + 1}`;
   return BOOKKEEPING.test(name) || (field === 'aside' ? isRunResult(text) : isRunResultUnder(name, text));
+}
+
+/** `step 1: { … }` holds a whole step. */
+export const namesNumberedStep = (name: string): boolean => /\d$/.test(name) && fieldNamed(name) === 'steps';
+
+const holdsInnerSteps = ([name, value, field]: Entry): boolean =>
+  Array.isArray(value)
+    ? field === 'steps' ||
+      (!field && value.some((inner) => isObject(inner) && entriesOf(inner).some(([, , part]) => part === 'steps')))
+    : isObject(value) && namesNumberedStep(name);
+
+const CHECKING = /^(?:assert|verif|validat|expect)/i;
+const GHERKIN = /^(?:given|when|then|and|but)$/i;
+
+/** `type: assertion` or `keyword: Then` says how to take a step's text. */
+const isKind = ([name, value]: Entry): boolean =>
+  /^(?:(?:step_?)?type|kind|event|keyword)$/i.test(name) &&
+  (GHERKIN.test(textIn(value)) ||
+    /^(?:action|step|manual|classic|assert(?:ion)?|verify|verification|validat(?:e|ion)|expect(?:ation)?)$/i.test(
+      textIn(value),
+    ));
+
+/** After an action, these keys say what follows from it. First in a step, `check` may tick a box. */
+function asResultIfNamed(entry: Entry, at: number): Entry {
+  const [name, value, field] = entry;
+  if (at > 0 && /^(?:see|should_?see|then|check|should|validate|acceptance)$/i.test(name))
+    return [name, value, 'expected'];
+  return !field && /^(?:assert|should)./i.test(name) && at > 0 ? [name, { [name]: value }, 'expected'] : entry;
 }
 
 export function readSteps(step: unknown, place: string, emit: Emit, position = 0): void {
@@ -70,13 +113,10 @@ export function readSteps(step: unknown, place: string, emit: Emit, position = 0
   }
   if (!isObject(step)) return emitStep({ action: textIn(step), expected: '', data: '', place }, emit);
   const filled = entriesOf(step).filter(([, value]) => textIn(value));
-  const entries = filled
-    .filter((entry) => !isBookkeeping(entry, position))
-    .map(([name, value, field], at): Entry => [
-      name,
-      value,
-      at > 0 && /^(see|then|check|should)$/i.test(name) ? 'expected' : field,
-    ]);
+  const kind = filled.length > 1 ? filled.find(isKind) : undefined;
+  const entries = filled.filter((entry) => entry !== kind && !isBookkeeping(entry, position)).map(asResultIfNamed);
+  if (entries.length === 1 && entries[0]![0] === 'value' && !kind)
+    return emitSteps({ action: textIn(entries[0]![1]), expected: '', data: '', place }, emit);
   const of = (...fields: (Field | undefined)[]): Entry[] => entries.filter(([, , field]) => fields.includes(field));
   const texts = (some: Entry[]): string => textIn(some.map(([, value]) => value));
   const candidates = [
@@ -86,17 +126,23 @@ export function readSteps(step: unknown, place: string, emit: Emit, position = 0
     ...of('title'),
   ];
   // `step: 10` numbers the step, if anything else says what to do.
-  const action = candidates.find(([name, value]) => !/step$/i.test(name) || /\D/.test(textIn(value))) ?? candidates[0];
-  const nested = of('steps').filter(([, value]) => Array.isArray(value));
+  const first = candidates.find(([name, value]) => !/step$/i.test(name) || /\D/.test(textIn(value))) ?? candidates[0];
+  // `action: click` is a tool's keyword, where a description has the step in words.
+  const keyword = first?.[2] === 'steps' && /^[a-z][\w-]*$/.test(textIn(first[1])) ? textIn(first[1]) : '';
+  const action = (keyword && of('description').find(([, value]) => textIn(value).includes(' '))) || first;
+  const nested = entries.filter(holdsInnerSteps);
   const results = of('expected', 'passCriteria', 'postconditions');
   // Any other key, such as `url` or `date`, is something that the step needs. In YAML it may be the step itself, with a colon in it.
-  const used = [...(nested.length > 0 ? candidates : [action]), ...results, ...of('data')];
+  const used = [...(nested.length > 0 ? candidates : [action]), ...nested, ...results, ...of('data')];
   const others = textIn(Object.fromEntries(entries.filter((entry) => !used.includes(entry))));
   const own = action && !nested.includes(action) ? textIn(action[1]) : undefined;
+  const [said, how] = [own ?? others, textIn(kind?.[1])];
+  const data = textIn([texts(of('data')), own ? others : '']);
+  const isCheck = CHECKING.test(how) || CHECKING.test(keyword);
   const cells = {
-    action: own ?? others,
-    expected: texts(results),
-    data: textIn([texts(of('data')), own ? others : '']),
+    action: GHERKIN.test(how) && !said.startsWith(`${how} `) ? `${how} ${said}` : said,
+    expected: texts(results) || (isCheck ? textIn([said, data]) : ''),
+    data,
     place,
   };
   if (!own && nested.length === 0 && filled.some(([name]) => /shared|call(?:ed)?_?test/i.test(name)))

@@ -99,3 +99,7 @@ export function fragmentText(cell: string): string {
   const isHtml = /<br\s*\/?>|<\/(?:strong|em|[biua]|span|li|table)>|&(?:quot|amp|nbsp|lt|gt|#\d+);/.test(cell);
   return isHtml ? plainTextOf(cell.replaceAll('\n', '<br>')) : cell;
 }
+
+/** For a tool that escapes its plain text as if it were HTML. */
+export const unescaped = (cell: string): string =>
+  cell.replace(/&(?:quot|amp|lt|gt|#\d+);/g, (entity) => DomUtils.textContent(parseDocument(entity)));

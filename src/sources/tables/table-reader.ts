@@ -1,11 +1,10 @@
-import { type Emit, unused } from '../cases/block.js';
-import { linesOf, readLine } from '../cases/lines.js';
+import type { Emit } from '../cases/block.js';
+import { readLine } from '../cases/lines.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
 import { type Field, fieldNamed, isList, labelOf, squash } from '../cases/names.js';
-import { looksLikeAction } from '../cases/wording.js';
 import { CaseRows } from './case-rows.js';
-import { emitSteps } from './cell-steps.js';
 import { Columns } from './columns.js';
+import { Form } from './form.js';
 
 /** Labels that end a table of steps, when one of them begins a row. */
 const AFTER_STEPS = new Set<Field | undefined>([
@@ -17,22 +16,26 @@ const AFTER_STEPS = new Set<Field | undefined>([
   'failCriteria',
 ]);
 
-/** The labels that an empty form has side by side are no values. */
-const mayBeValue = (text: string): boolean =>
-  text !== '' && !/^actual|^pass\W*fail|:$/i.test(text) && !isList(fieldNamed(text)) && fieldNamed(text) !== 'data';
+/** More than any case has parts. */
+const MOST_PARTS = 500;
+
+interface Row {
+  cells: string[];
+  place: string;
+}
 
 /** Reads the rows of a table or a sheet, whatever its format: rows under a header, and a form's labels and values. */
 export class TableReader {
   private rows: CaseRows | undefined;
-  /** The label over each column, or beside the last value, for values that stand in later rows. */
-  private labels: (Field | undefined)[] = [];
-
-  /** A row such as `Expected | Version` is two labels if values stand under it, and otherwise a label and its value. */
-  private undecided: (() => void) | undefined;
+  private readonly form: Form;
+  /** Rows that may give each case a column, from the one that names the cases. */
+  private across: Row[] = [];
   /** Whether the last row was a header. */
   private isUnderHeader = false;
 
-  constructor(private readonly emit: Emit) {}
+  constructor(private readonly emit: Emit) {
+    this.form = new Form(emit);
+  }
 
   get columns(): Columns | undefined {
     return this.rows?.columns;
@@ -77,89 +80,73 @@ export class TableReader {
         !columns.has('title') &&
         !columns.has('id') &&
         /^(?:test ?case|TC)\W*\d/i.test(first);
+      if (isBanner || isLabel || isHeader) this.rows.end();
       if (isBanner) return this.emit(readLine(first, place, 'gap'));
+      const isRemark = (text: string): boolean =>
+        /^(?:notes?|comments?|remarks?):|^[^:]{1,30}:$/i.test(text) && labelOf(text)?.field === 'aside';
+      if (at === 0 && filled.every(isRemark))
+        return this.emit({ kind: 'field', field: 'description', text: filled.join(' '), place });
+      const part =
+        filled.length === 1 && columns.has('title') && at === 0 && !isList(columns.fields[at]) && labelOf(first);
+      if (
+        part &&
+        part.value &&
+        isList(part.field) &&
+        part.field !== 'steps' &&
+        (columns.fields[at] !== 'title' || /^(expected|pre|post)/i.test(first))
+      ) {
+        this.rows.end();
+        // Across the table, a precondition is of the cases below it, and a result of the one above.
+        if (part.field === 'preconditions') this.emit({ kind: 'group', level: 7, text: '', place });
+        return this.emit({ kind: 'field', field: part.field, text: part.value, place });
+      }
       if (!isLabel && !isHeader) return this.rows.read(cells, place);
     }
     const columns = Columns.inRow(cells);
     this.rows = columns && new CaseRows(columns, this.emit);
     this.isUnderHeader = columns !== undefined;
-    if (!columns) return this.readForm(cells, place);
+    if (!columns) return this.readOutsideTable({ cells, place });
     this.end();
-    this.labels = [];
+    this.form.forgetLabels();
   }
 
   end(): void {
-    this.undecided?.();
-    this.undecided = undefined;
+    this.rows?.end();
+    this.readAcross();
+    this.form.end();
   }
 
-  private readForm(cells: string[], place: string): void {
-    const fields = cells.map((text) => (labelOf(text)?.value === '' ? fieldNamed(text) : undefined));
-    const isNumbering = (text: string): boolean => !/\D/.test(text) || fieldNamed(text) === 'number';
-    const start = fields.findIndex(Boolean);
-    // One pair that is not known, such as `Build | 7`, may come before the first label.
-    const leading = cells.slice(0, start).filter((text) => !isNumbering(text)).length;
-    const filled = cells.filter(Boolean);
-    if (start >= 0 && (leading === 0 || (leading === 2 && filled.length > 3))) {
-      const hasValues = cells.some((text, at) => text && !fields[at] && fieldNamed(text) !== 'number');
-      this.end();
-      this.labels = hasValues ? [] : fields;
-      if (hasValues) this.readPairs(cells, fields, place);
-      else if (filled.length === 2 && isList(fields[start]) && mayBeValue(cells[start + 1] ?? ''))
-        this.undecided = () => this.emitField(fields[start]!, cells[start + 1]!, place, cells[start]!);
-    } else if (
-      cells.some((text, at) => text && this.labels[at]) &&
-      cells.every((text, at) => this.labels[at] ?? isNumbering(text))
-    ) {
-      this.undecided = undefined;
-      this.labels.forEach((field, at) => field && cells[at] && this.emitField(field, cells[at], place, ''));
-      this.labels = this.labels.map((field) => (isList(field) || field === 'data' ? field : undefined));
-    } else {
-      this.end();
-      this.labels = [];
-      if (filled.length === 1 || filled.some((text) => labelOf(text)?.value))
-        for (const text of filled) linesOf(text, place).forEach(this.emit);
-      else {
-        const text = cells.join(' | ');
-        this.emit({ ...readLine('', place, 'break'), text, literal: true });
-        // The first of some numbered sentences may be a step in any language.
-        const isFirst = /^1\.?$/.test(filled[0]!) && filled.length > 2 && /\p{L} \p{L}/u.test(filled[1]!);
-        if (isFirst || (/^\d+\.?$/.test(filled[0]!) && looksLikeAction(filled[1]!))) this.emit(unused({ text, place }));
-      }
+  private readOutsideTable(row: Row): void {
+    const [label = '', ...values] = row.cells.filter(Boolean);
+    if (this.across.length >= MOST_PARTS || this.across[0]?.cells.find(Boolean) === label) this.readAcross();
+    const namesCases = values.length > 1 && /^(id|title)$/.test(fieldNamed(label) ?? '') && !values.some(labelOf);
+    if (namesCases || this.across.length > 0) this.across.push(row);
+    else this.form.read(row.cells, row.place);
+  }
+
+  private readAcross(): void {
+    const rows = this.across.splice(0);
+    const [first] = rows;
+    if (!first) return;
+    const [start = 0, ...cases] = [...first.cells.keys()].filter((at) => first.cells[at]);
+    const column = (at: number): string[] => rows.map(({ cells }) => cells[at] ?? '');
+    const columns = Columns.inRow(column(start));
+    const steps = rows[columns?.of('steps')[0] ?? -1];
+    // Every value must stand under one of the cases.
+    const named = new Set([start, ...cases]);
+    const isWhole = rows.every(({ cells }) => cells.every((text, at) => !text || named.has(at)));
+    if (!isWhole || cases.filter((at) => steps?.cells[at]).length < 2)
+      return rows.forEach(({ cells, place }) => this.form.read(cells, place));
+    this.form.end();
+    const table = new CaseRows(columns!, this.emit);
+    // A row with no label goes on with the one above it.
+    const parts = column(start);
+    for (const at of cases) {
+      const cells = column(at);
+      for (let row = cells.length - 1; row > 0; row--)
+        if (!parts[row]) [cells[row - 1], cells[row]] = [`${cells[row - 1]}\n${cells[row]}`.trim(), ''];
+      table.read(cells, `${first.place}, column ${at + 1}`);
     }
-  }
-
-  private readPairs(cells: string[], fields: (Field | undefined)[], place: string): void {
-    if (
-      fields.filter(Boolean).length === 1 &&
-      fields.includes('steps') &&
-      cells.filter((text) => /^1[.)] /.test(text)).length > 1
-    )
-      throw new Error(`${place} has the steps of several cases side by side. Give each case a row, not a column.`);
-    let field: Field | undefined;
-    let label = '';
-    cells.forEach((text, at) => {
-      if (fields[at]) [field, label] = [fields[at], text];
-      else if (text && field) {
-        this.emitField(field, text, place, label);
-        // A list may go on in the next cell or the next row.
-        if (isList(field)) this.labels[at] = field;
-        else field = undefined;
-      }
-    });
-  }
-
-  private emitField(field: Field, text: string, place: string, label: string): void {
-    const row = label ? `${label} | ${text}` : undefined;
-    if (field === 'steps') emitSteps({ action: text, expected: '', data: '', place }, this.emit);
-    else if (field === 'data' || field === 'aside')
-      this.emit({
-        kind: 'field',
-        field: 'description',
-        text: label ? `${label.replace(/:$/, '')}: ${text}` : text,
-        place,
-        row,
-      });
-    else this.emit({ kind: 'field', field, text, place, row });
+    table.end();
   }
 }
