@@ -9,6 +9,10 @@ export interface Line {
   indent: number;
   marker: 'number' | 'letter' | 'bullet' | null;
   number?: number;
+  /** Its number was written as `Step 2`. */
+  namesStep?: boolean;
+  /** It has a box to tick. */
+  boxed?: boolean;
   /** Its bullet and number as they were typed, until `Numbering` has found whether that number only counts the list. */
   typed?: { bullet: string; figure: string };
   /** What parts it from the line before: a blank line, a forced break, or only the width of the page. */
@@ -53,18 +57,24 @@ export function excerpt(text: string): string {
   return JSON.stringify(shown.length > 80 ? `${shown.slice(0, 80)}…` : shown);
 }
 
-export function unused({ text, place }: { text: string; place: string }): Block & SourceWarning {
-  return { kind: 'warning', place, message: `${excerpt(text)} was not used as a step or an expectation.` };
+/** `more` counts the later lines of the same list or part that were not used either. */
+export function unused({ text, place }: { text: string; place: string }, more = 0): Block & SourceWarning {
+  const others = more === 0 ? '' : more === 1 ? ', nor was 1 more line' : `, nor were ${more} more lines`;
+  return { kind: 'warning', place, message: `${excerpt(text)} was not used as a step or an expectation${others}.` };
+}
+
+export function struckOut({ text, place }: { text: string; place: string }): Block {
+  return { kind: 'warning', place, message: `${excerpt(text)} is struck out, so it was not used.` };
 }
 
 export function takenFor(
-  reading: 'action' | 'result',
+  reading: 'action' | 'result' | 'data',
   { text, place }: { text: string; place: string },
 ): SourceWarning {
   const advice =
     reading === 'result'
       ? 'a result. If it is an action, make it a step of its own'
-      : 'an action. If it is a result, put "Expected:" before it';
+      : `${reading === 'data' ? 'test data' : 'an action'}. If it is a result, put "Expected:" before it`;
   return { place, message: `${excerpt(text)} was taken for ${advice}.` };
 }
 

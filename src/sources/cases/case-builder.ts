@@ -1,9 +1,11 @@
 import { basename, extname } from 'node:path';
 import type { TestCase } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
-import { type Block, type SourceWarning, takenForPastResult, unused } from './block.js';
+import { type Block, type Line, type SourceWarning, takenForPastResult, unused } from './block.js';
 import type { Draft } from './draft.js';
+import { withKnownLabel } from './labels.js';
 import { Outline } from './outline.js';
+import { TITLE_LINE } from './position.js';
 import { tooManyCases, tooManySteps } from './refusals.js';
 import { loneResultOf, reviewCases } from './review.js';
 import { changePartOf } from './names.js';
@@ -27,7 +29,10 @@ export class CaseBuilder {
     private readonly limits: InputLimits,
   ) {}
 
-  readonly add = (next: Block | undefined): void => {
+  readonly add = (block: Block | undefined): void => {
+    // A warning must not hide the next line from the one before it.
+    if (block?.kind === 'warning') return void this.outline.warnings.push(block);
+    const next = block && withKnownLabel(block);
     if (this.waiting) this.outline.read(this.waiting, next);
     this.waiting = next;
     if (next?.kind === 'heading' || (next?.kind === 'line' && !next.marker))
@@ -74,7 +79,11 @@ export class CaseBuilder {
     const texts = [...draft.part('description'), ...draft.steps.steps().map(({ action }) => action)];
     const clauses = texts.flatMap((text) => text.slice(0, 2000).split(/[.,;] (?:and )?| and /));
     const isProse = clauses.filter(looksLikeStep).length > 1 && clauses.some(looksLikeAction);
-    return !this.isReadme && (isProse || draft.children.some((child) => this.readsLikeProse(child)));
+    // Numbered lines or rows may be steps in any language.
+    const isNumbered =
+      draft.guessed.filter(({ marker }) => marker === 'number').length > 1 ||
+      texts.some((text) => /^1\.? \| \p{L}+ \p{L}/u.test(text));
+    return !this.isReadme && (isProse || isNumbered || draft.children.some((child) => this.readsLikeProse(child)));
   }
 
   /** A README's instructions are not a test, unless it says that they are. */
@@ -86,9 +95,27 @@ export class CaseBuilder {
     const { name } = this;
     const isCase = draft.declared || (draft.hasSteps && (draft.labelled || draft.statesOutcome || !this.isReadme));
     if (isCase) draft.adoptOutcomes();
-    else for (const line of draft.guessed) this.outline.warnings.push(unused(line));
+    else if (!draft.guessed.every(isFact)) this.warnOf(draft.guessed);
     const inner = draft.children.flatMap((child) => this.casesUnder(child, isCase ? groups : [...groups, draft]));
+    if (isCase) this.warnOfLeftOvers(draft);
+    if (isCase ? !draft.labelled && !draft.endsChecked : inner.length === 0) this.warnOf(draft.introduction);
     if (!isCase && (inner.length > 0 || !(draft.statesOutcome || draft.isUnwritten))) return inner;
     return [{ draft, testCase: draft.toCase(groups, basename(name, extname(name))) }, ...inner];
   }
+
+  /** What follows the last step is likely to be its result, whatever its label and language, if nothing else is. */
+  private warnOfLeftOvers(draft: Draft): void {
+    if (!draft.endsChecked) this.warnOf(draft.leftOver);
+    for (const { level, steps, leftOver, children } of draft.children)
+      if (steps.length === 0 && children.length === 0 && (level === TITLE_LINE || !draft.endsChecked))
+        this.warnOf(leftOver);
+  }
+
+  private warnOf(lines: Line[]): void {
+    if (lines[0]) this.outline.warnings.push(unused(lines[0], lines.length - 1));
+  }
 }
+
+/** An item such as `Build: 7`. */
+const isFact = ({ text, marker }: Line): boolean =>
+  marker === 'bullet' && /^[\p{L} -]{1,30}: \S/u.test(text) && !looksLikeStep(text);

@@ -8,12 +8,17 @@ import { looksLikeStep } from './wording.js';
 
 const CASE_PREFIX = /^(?:test ?case|test|scenario|case)\s*#?(?:\d+(?:\.\d+)*\s*(?:[:.)–—-]\s*|$)|:\s*)/i;
 const OWN_ID =
-  /^(?:\p{Extended_Pictographic}\S? )?(?:[Tt]est ?[Cc]ase:? )?(?:\[(?<id>[A-Z][\w.-]*\d)\]|(?<tc>TC[\w.-]*\d|\d+-TC)(?=[\s:.]|$)|(?<key>[A-Z][A-Z\d]*(?:[-_][A-Z\d]+)*[-_][A-Z]?\d+)(?=:| [–—·|-] ))[\s:.–—·|-]*/u;
+  /^(?:\p{Extended_Pictographic}\S? )?(?:[Tt]est ?[Cc]ase:? )?(?:\[(?<id>[A-Z][\w.-]*\d)\]|(?<tc>TC[\w.-]*\d|\d+-TC)(?=[\s:.]|$)|(?<key>[A-Z][A-Z\d]*(?:[-_][A-Z\d]+)*[-_][A-Z]?\d+)(?=:|$| [–—·|-] ))[\s:.–—·|-]*/u;
 
 const OUTCOMES = ['expected', 'passCriteria', 'failCriteria', 'postconditions'] as const;
 export const isOutcome = (field: Field): boolean => (OUTCOMES as readonly Field[]).includes(field);
 
 export const namesCase = (text: string): boolean => CASE_PREFIX.test(text) || OWN_ID.test(text);
+
+export function idIn(title: string): string | undefined {
+  const { id, tc, key } = OWN_ID.exec(title)?.groups ?? {};
+  return id ?? tc ?? key;
+}
 
 export const OUTCOME_SENTENCE =
   /^(?:the |this )?test (?:case )?(?:(?<passes>passes|is passed)|fails|is failed) (?:if|when):?\s+/i;
@@ -25,6 +30,10 @@ export class Draft {
   readonly children: Draft[] = [];
   /** Lines that became steps with no label to say that they are. */
   readonly guessed: Line[] = [];
+  /** Sentences above its steps that are worded like checks. They only say what it is about, if it has a test. */
+  readonly introduction: Line[] = [];
+  /** Other text under no known label, which may be a result in words that are not known. */
+  readonly leftOver: Line[] = [];
   /** It has a label for its steps. */
   labelled = false;
   /** Its source says that it is a case, with or without steps. */
@@ -40,6 +49,8 @@ export class Draft {
   private namesExpected = false;
   private readonly parts: Partial<Record<Field, string[]>> = {};
   private expectedBeforeSteps = 0;
+  /** A result that ends in a colon, and means nothing without what is listed under it. */
+  private caption: { field: Field; line: Line; isEmpty: boolean } | undefined;
 
   constructor(
     readonly heading: string,
@@ -61,8 +72,25 @@ export class Draft {
       for (const tag of line.text.split(/[,;]|\s(?=[@#])/))
         this.part(field).push(tag.replace(/^[\s@#[`]+|[\]`]$/g, '').trim());
     else if (field === 'failCriteria' && !line.literal)
-      addEntry(this.part(field), { ...line, text: line.text.replace(OUTCOME_SENTENCE, '') });
+      this.addOutcome(field, { ...line, text: line.text.replace(OUTCOME_SENTENCE, '') });
+    else if (isOutcome(field)) this.addOutcome(field, line);
     else addEntry(this.part(field), line);
+  }
+
+  private addOutcome(field: Field, line: Line): void {
+    const { caption } = this;
+    const entries = this.part(field);
+    const isUnder =
+      caption?.field === field &&
+      entries.length > 0 &&
+      (caption.line.marker ? line.indent > caption.line.indent + 1 : caption.isEmpty || line.marker !== null);
+    if (isUnder) {
+      entries[entries.length - 1] += `\n${line.text}`;
+      caption.isEmpty = false;
+      return;
+    }
+    addEntry(entries, line);
+    this.caption = line.text.endsWith(':') && !line.literal ? { field, line, isEmpty: true } : undefined;
   }
 
   /** `whole` is the line with its label, if it has one. */
@@ -76,6 +104,7 @@ export class Draft {
   /** A bug report gives the result first, and then the expected one. */
   beginExpected(): void {
     this.namesExpected = true;
+    this.caption = undefined;
     if (this.plainResults.size === 0) return;
     this.parts.expected = this.part('expected').filter((_, at) => !this.plainResults.has(at));
     for (const line of this.plainResults.values()) this.addPastResult(line);
@@ -91,12 +120,19 @@ export class Draft {
   beforeStep(): void {
     const expected = this.part('expected');
     if (this.plainResults.size > 0) this.plainResults.clear();
+    this.caption = undefined;
+    this.leftOver.length = 0;
     if (this.steps.length === 0) this.expectedBeforeSteps = expected.length;
     else this.steps.expect(expected.splice(this.expectedBeforeSteps));
   }
 
   get statesOutcome(): boolean {
     return this.steps.hasExpectation || OUTCOMES.some((field) => this.part(field).length > 0);
+  }
+
+  /** Something is checked once its last step is done. */
+  get endsChecked(): boolean {
+    return this.steps.endsChecked || OUTCOMES.some((field) => this.part(field).length > 0);
   }
 
   /** Lines with no label are a test only if they read like one, and are not an extra section of the case above. */
@@ -149,8 +185,8 @@ export class Draft {
       [...groups, this]
         .flatMap((draft) => fields.flatMap((field) => draft.part(field)))
         .filter((text) => !(fields.includes('expected') ? isBlankResult : isBlank)(text));
-    const { 0: prefix = '', groups: found = {} } = OWN_ID.exec(this.heading) ?? {};
-    const headingId = found.id ?? found.tc ?? found.key;
+    const [prefix = ''] = OWN_ID.exec(this.heading) ?? [];
+    const headingId = idIn(this.heading);
     const ids = [...this.part('id'), ...(headingId ? [headingId] : [])];
     const otherId = ids.some((id) => id !== headingId && /\D/.test(id));
     const above = groups.findLast((group) => group.heading)?.heading;
@@ -159,7 +195,9 @@ export class Draft {
       numberOnly && above && !this.declared
         ? `${above}: ${this.heading}`
         : this.heading.slice(otherId ? 0 : prefix.length);
-    const description = this.part('description').filter(Boolean).join('\n');
+    const description = [...new Set(this.part('title').slice(1)), ...this.part('description')]
+      .filter(Boolean)
+      .join('\n');
     const background = [...groups, this].flatMap((draft) => draft.background.steps());
     return {
       // An id names a case across files, which a row number cannot do.

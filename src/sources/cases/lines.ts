@@ -1,13 +1,27 @@
 import type { Line } from './block.js';
 import { isList, labelOf } from './names.js';
+import { outsideQuotes } from './typed-text.js';
 import { looksLikeAction } from './wording.js';
 
 const MARKER =
-  /^(?<bullet>[-*+•◦▪‣–]\s+(?:\[[ xX]\]\s+)?|[•◦▪]|-$)?(?:(?:step\s*#?(?<step>\d{1,4})\s*(?:[.:)–—-]\s*|$)|\(?(?:\d{1,3}\.)*(?<number>\d{1,4})(?:[.)](?:\s+|$|(?=\p{L}{2}))|\s?[-–:]\s+(?=\p{L})|(?:\t|\s\s)\s*(?=\p{L})|(?<=\.\d+)\s+(?=\p{L}))|\(?(?<letter>[a-z]|[ivx]{2,4})[.)]\s+)(?:\[[ xX]\]\s+)?)?/iu;
+  /^(?<bullet>(?:[-*+•◦▪‣–●○■□►➢·☐]|#\.)\s+(?:\[[ xX]\]\s+)?(?:[✓✔✅☐☑]\uFE0F?\s+)?|[•◦▪●]|-$)?(?:(?:step\s*#?(?<step>\d{1,4})\s*(?:[.:)–—-]\s*|$)|\(?(?:\d{1,3}\.)*(?<number>\d{1,4})(?:[.)](?:\s+|$|(?=\p{L}{2}))|\s?[-–:]\s+(?=\p{L})|(?:\t|\s\s)\s*(?=\p{L})|(?<=\.\d+)\s+(?=\p{L}))|\(?(?<letter>[a-z]|[ivx]{2,4})[.)]\s+)(?:\[[ xX]\]\s+)?)?/iu;
 
 const MID_SENTENCE = /\b(?:the|a|an|and|or|to|into|of|with|shows?|is)$/;
 
 export const endsMidSentence = (text: string): boolean => MID_SENTENCE.test(text.slice(-12));
+
+const INLINE_NUMBER = /(?:(?: ?[,;|]| -+>| →)? |\\n)(?=(?:step ?(\d+) ?[:.)-]|(\d+)[.)](?= |\p{L}{2})) ?\S)/giu;
+
+/** Breaks `1. Open it 2. Close it` into lines, where the numbers count up and none is the end of a sentence. */
+export function withLineBreaks(text: string): string {
+  if (!/^(?:step ?)?1 ?[:.)-]/i.test(text) || text.includes('\n')) return text;
+  const bare = outsideQuotes(text);
+  let next = 2;
+  return text.replace(INLINE_NUMBER, (gap, step: string | undefined, number: string | undefined, at: number) => {
+    const isValue = gap === ' ' && !step && endsMidSentence(text.slice(0, at));
+    return bare[at] === gap[0] && !isValue && Number(step ?? number) === next && next++ ? '\n' : gap;
+  });
+}
 
 /** More than Excel has characters in a cell. */
 const MOST_LINES = 50_000;
@@ -28,6 +42,8 @@ export function readLine(raw: string, place: string, after: Line['after']): Line
     indent,
     marker,
     number: Number(number ?? 0),
+    namesStep: groups.step ? true : undefined,
+    boxed: /[\]☐]/.test(prefix),
     typed,
     after,
   };

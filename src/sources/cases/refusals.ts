@@ -16,7 +16,7 @@ export class NoTestFound extends Refusal {
 export class NeedsModel extends Refusal {
   constructor(name: string, kind: 'prose' | 'a PDF' | 'a change record' | 'a video') {
     const [layer, otherwise] =
-      kind === 'a video' ? ['video', ''] : ['text', ', or write its test in a file of numbered steps'];
+      kind === 'a video' ? ['video', ''] : ['text', ', or write its test as numbered steps under a "Steps" heading'];
     super(
       'NEEDS_MODEL',
       `${name} is ${kind}, so a ${layer} parser model is needed to find its steps. Set ANTHROPIC_API_KEY or OPENAI_API_KEY${otherwise}.`,

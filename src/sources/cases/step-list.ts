@@ -3,10 +3,17 @@ import { type Line, type SourceWarning, takenFor, takenForPastResult } from './b
 import { addEntry, carriesOn } from './lines.js';
 import { outsideQuotes } from './typed-text.js';
 import { isBlank, isBlankResult, isRunResult, labelOf, namesExpectation, namesPlainResult } from './names.js';
-import { isCheckedAfterThen, looksLikeAction, looksLikeCheck, looksLikeResult, mayBeResult } from './wording.js';
+import {
+  gherkinOf,
+  looksLikeAction,
+  looksLikeCheck,
+  looksLikeResult,
+  mayBeResult,
+  readingAfterThen,
+} from './wording.js';
 
 type Part = 'action' | 'expected' | 'data';
-type OpenStep = Record<Part, string[]> & { place: string };
+type OpenStep = Record<Part, string[]> & { place: string; number?: number };
 
 export const ARROW = / (?:=>|-{1,2}>|→) /g;
 const EXPECTED_INLINE =
@@ -31,7 +38,7 @@ export function splitExpected(text: string): [action: string, expected?: string]
 type Reading = Part | 'doubtful';
 
 /** What a line with no label is to the action that it stands under. */
-function readingOf({ text, marker }: Line, action: string | undefined): Reading {
+function readingOf({ text, marker }: Line, action: string | undefined, isUnderHeading: boolean): Reading {
   if (!action) return 'action';
   const hasColon = action.endsWith(':');
   if (looksLikeAction(text)) return !hasColon && mayBeResult(text) ? 'doubtful' : 'action';
@@ -40,6 +47,8 @@ function readingOf({ text, marker }: Line, action: string | undefined): Reading 
   const isStatement = !isValue && (looksLikeResult(text) || (text.endsWith('.') && mayBeResult(text)));
   if (hasColon) return isStatement && !looksLikeCheck(action) ? 'expected' : 'action';
   if (looksLikeResult(text)) return 'expected';
+  if (/^\S+(?: \S+){0,2}[:：]$/.test(text)) return 'doubtful';
+  if (marker === 'number' && isUnderHeading && !looksLikeCheck(action)) return 'doubtful';
   if (marker && marker !== 'letter') return isValue && !looksLikeCheck(action) ? 'data' : 'expected';
   return !isValue && /^[\p{Lu}\d]\S* \p{L}/u.test(text) ? 'doubtful' : 'action';
 }
@@ -63,6 +72,8 @@ export class StepList {
   private readonly doubtful: { line: Line; step: OpenStep; isResult: boolean }[] = [];
   /** The last step has an `Expected:` label, so a `Result:` after it is not the expected one. */
   private isAfterExpected = false;
+  /** Sentences after labels that are not known. They may be results, if no step has any. */
+  private readonly wordy: { line: Line; reading: 'action' | 'data' }[] = [];
   private readonly pastResults: SourceWarning[] = [];
 
   get length(): number {
@@ -73,6 +84,10 @@ export class StepList {
     return this.open.some((step) => step.expected.length > 0);
   }
 
+  get endsChecked(): boolean {
+    return (this.open.at(-1)?.expected.length ?? 0) > 0;
+  }
+
   /** The last step ends in a colon or a label, so what stands under it is its own, whatever it is called. */
   get introducesEntries(): boolean {
     return this.labelled ? this.isListUnderLabel : (this.open.at(-1)?.action[0]?.endsWith(':') ?? false);
@@ -81,12 +96,13 @@ export class StepList {
   get doubts(): SourceWarning[] {
     return [
       ...this.doubtful.map(({ line, isResult }) => takenFor(isResult ? 'result' : 'action', line)),
+      ...(this.hasExpectation ? [] : this.wordy.map(({ line, reading }) => takenFor(reading, line))),
       ...this.pastResults,
     ];
   }
 
   clear(): void {
-    this.open.length = this.doubtful.length = 0;
+    this.open.length = this.doubtful.length = this.wordy.length = 0;
     this.head = undefined;
   }
 
@@ -95,7 +111,7 @@ export class StepList {
     const { head } = this;
     if (!head) return false;
     if (line.literal) return true;
-    if (head.indent < 0) return !line.marker || this.labelled || !looksLikeAction(line.text);
+    if (head.indent < 0) return line.indent < 0 ? looksLikeCheck(line.text) : !line.namesStep;
     if (line.marker === 'number' && head.marker === 'number' && line.number === (head.number ?? 0) + 1)
       return line.indent > head.indent + 1 && this.nested;
     if (line.indent > head.indent + 1) return true;
@@ -110,6 +126,7 @@ export class StepList {
     if (label?.field === 'expected' && this.length === 0) this.begin({ ...line, text: '' });
     const step = this.open.at(-1);
     const under = this.isUnder(line);
+    if (step && label && namesPlainResult(label.name) && isRunResult(label.value) && !this.isListUnderLabel) return;
     if (step && this.isAfterExpected && label?.value && namesPlainResult(label.name)) {
       if (this.isListUnderLabel && this.isEntry(line)) this.addUnder(step, line);
       else if (!isRunResult(label.value)) this.pastResults.push(takenForPastResult(line));
@@ -143,6 +160,13 @@ export class StepList {
     for (const text of expectations) this.open.at(-1)?.expected.push(text);
   }
 
+  /** Gives a result to the step whose number it has, if there is one. */
+  expectAfter({ number, text }: Line): boolean {
+    const step = number ? (this.open.findLast((each) => each.number === number) ?? this.open[number - 1]) : undefined;
+    if (text) step?.expected.push(text);
+    return step !== undefined && text !== '';
+  }
+
   steps(): CaseStep[] {
     let keyword = '';
     return this.open.flatMap((step): CaseStep[] => {
@@ -150,10 +174,10 @@ export class StepList {
         const text = lines.join('\n');
         return (lines === step.expected && step.action.length > 0 ? isBlankResult : isBlank)(text) ? null : text;
       });
-      const [, word = '', rest = ''] = /^(given|when|then|and|but):? (.+)/is.exec(action ?? '') ?? [];
+      const { word, rest } = gherkinOf(action ?? '');
       // Gherkin's `Then`, and each `And` after it, must be checked. In other prose it only means "next".
-      if (!/^(?:and|but)$/i.test(word)) keyword = /^then$/i.test(word) && !keyword ? '' : word.toLowerCase();
-      const expected = written ?? (keyword === 'then' && isCheckedAfterThen(rest) ? rest : null);
+      if (word !== 'and') keyword = word === 'then' && !keyword ? '' : word;
+      const expected = written ?? (keyword === 'then' && readingAfterThen(rest) !== 'action' ? rest : null);
       // An expectation with no action is a check that stands alone.
       const text = action ?? expected;
       return text ? [{ action: text, expected: expected ?? null, data: data ?? null, place: step.place }] : [];
@@ -169,7 +193,7 @@ export class StepList {
   }
 
   private begin(line: Line): void {
-    const step: OpenStep = { action: [], expected: [], data: [], place: line.place };
+    const step: OpenStep = { action: [], expected: [], data: [], place: line.place, number: line.number };
     this.open.push(step);
     this.head = line;
     this.nested = this.isAfterExpected = false;
@@ -205,7 +229,7 @@ export class StepList {
       addEntry(step[this.part], { ...line, text: start });
       return this.addExpected(step, expected);
     }
-    const reading = readingOf(line, step.action[0]);
+    const reading = readingOf(line, step.action[0], this.head!.indent < 0);
     const isAction = looksLikeAction(line.text);
     if (expected === undefined && (isAction || !this.labelled) && this.takesForResult(step, line, reading)) return;
     if (isAction && step.expected.length > 0) {
@@ -217,6 +241,8 @@ export class StepList {
     }
     if (expected !== undefined) return this.addAction(step, line.text);
     if (this.labelled && line.marker !== 'letter') return addEntry(step[this.part], line);
+    const isWordy = /^[\p{L} -]{1,30}: \p{L}+ \p{L}+ \p{L}/u.test(line.text) && !step.action[0]?.endsWith(':');
+    if (isWordy && !isAction && (reading === 'data' || reading === 'action')) this.wordy.push({ line, reading });
     if (reading === 'action' || reading === 'doubtful') return this.addAction(step, line.text);
     this.part = reading;
     step[reading].push(line.text);

@@ -5,7 +5,10 @@ const ACTION = new RegExp(
     'given:?(?! below| above)|open|go|navigate|visit|browse|launch|start|(?:double|right)[- ]?click|click|tap|press|hit|type|enter|input|fill|' +
     'select|choose|pick|check|uncheck|tick|untick|toggle|hover|drag|drop|scroll|swipe|reload|refresh|wait|accept|' +
     'dismiss|upload|download|attach|remember|clear|close|submit|save|search|log ?(?:in|out|on)|sign ?(?:in|out|up)|' +
-    'create|add|delete|remove|edit|change|set|switch|enable|disable|repeat|return|send|leave|try|resize|move|access|insert|provide|view|expand|sort|filter|copy|paste|use' +
+    'create|add|delete|remove|edit|change|set|switch|enable|disable|repeat|return|send|leave|try|resize|move|access|insert|provide|view|expand|sort|filter|copy|paste|use|' +
+    'look at|locate|restart|install|' +
+    'dad[oa] que|angenommen|étant donné|klicken?|öffnen?|wählen?|cliquer|cliquez|ouvrir|ouvrez|saisir|saisissez|sélectionne[rz]|abrir|abra|clicar|clique|' +
+    'acessar|acesse|preencher|preencha|digitar|selecc?ionar|selecc?ione|ha(?:cer|ga|z) clic|ingresar|ingrese|acceder' +
     ')(?:e?s)?(?: |\\.?$)',
   'i',
 );
@@ -37,12 +40,32 @@ export const looksLikeAction = (text: string): boolean =>
   ACTION.test(text) && !/^check (that|if|whether)/i.test(text) && !STATEMENT.test(text);
 export const looksLikeStep = (text: string): boolean => ACTION.test(text) || looksLikeCheck(text);
 
-/** Whether a Gherkin `Then` step is to be checked. `access is denied` and `upload completes` only begin like actions. */
-export function isCheckedAfterThen(text: string): boolean {
+const GHERKIN = new RegExp(
+  '^(?:(?<given>given|when|angenommen|gegeben sei|wenn|soit|étant donné|quand|lorsque|dad[oa]s?|cuando|quando)|' +
+    '(?<then>then|dann|alors|entonces|então)|and|but|und|aber|et|mais|y|pero|e|mas):? (?<rest>.+)',
+  'is',
+);
+
+/** The kind of Gherkin keyword that begins a step in a document, and the rest of the step. */
+export function gherkinOf(text: string): { word: 'given' | 'then' | 'and' | ''; rest: string } {
+  const { given, then, rest = '' } = GHERKIN.exec(text)?.groups ?? {};
+  return { word: given ? 'given' : then ? 'then' : rest ? 'and' : '', rest };
+}
+
+const THEN_STATEMENT =
+  / (?:is|are|was|were|has|have|should|must|does|fails?|succeeds?|works?|appears?|shows|contains?)\b/;
+const BY_HAND =
+  /^(?:(?:the )?user |i )?(?:(?:double|right)[- ]?)?(?:(?:click|tap|press|type|fill|select|choose|scroll|wait)|(?:check|enter)(?=s? (?:"|.*\b(?:in|into|\w*box|password|\w*name)\b)))/i;
+const MAY_BE_OUTCOME = /^(?:(?:the )?user |(?:i )?(?:view|access|return|check|locate)s? )/i;
+
+/**
+ * What a Gherkin `Then` step is. `access is denied` and `upload completes` only begin like actions, and
+ * `the user returns to the list` may be either.
+ */
+export function readingAfterThen(text: string): 'check' | 'action' | 'doubtful' {
   const [clause = ''] = outsideQuotes(text).split(/ (?:and|until|that|which|when|if) /, 1);
-  const isStatement =
-    / (?:is|are|was|were|has|have|should|must|does|fails?|succeeds?|works?|appears?|shows|contains?)\b/;
-  return !looksLikeAction(text) || isStatement.test(clause) || mayBeResult(clause);
+  if (!looksLikeAction(text) || THEN_STATEMENT.test(clause) || mayBeResult(clause)) return 'check';
+  return MAY_BE_OUTCOME.test(text) && !BY_HAND.test(text) ? 'doubtful' : 'action';
 }
 
 const ONLY_TYPES = /^(?:type|enter|input|fill)\b(?!.*\b(?:and|then|press|click|submit|url|http))/is;

@@ -11,9 +11,9 @@ import {
 import type { CaseStep } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
 import { messageOf } from '../../domain/common/refusal.js';
-import { unused } from '../cases/block.js';
+import { type Emit, excerpt, unused } from '../cases/block.js';
 import { requireMemory, tooManyCases, tooManySteps } from '../cases/refusals.js';
-import { isCheckedAfterThen } from '../cases/wording.js';
+import { readingAfterThen } from '../cases/wording.js';
 import { type Reader, textOf } from './source.js';
 
 const HEADINGS = new Set(
@@ -67,7 +67,7 @@ class BoundedBuilder extends AstBuilder {
   }
 }
 
-function parse(text: string, builder: AstBuilder): GherkinDocument {
+function parse(text: string, builder: AstBuilder, above: number): GherkinDocument {
   try {
     return new Parser(builder, new GherkinClassicTokenMatcher(languageOf(text))).parse(text);
   } catch (error) {
@@ -76,15 +76,19 @@ function parse(text: string, builder: AstBuilder): GherkinDocument {
       /^expected: .*, got .*/,
       'Gherkin does not allow it there. Check its keyword, capitals included, and that one "Feature:" line comes first.',
     );
-    throw line ? new Error(`line ${line}: ${advice}`, { cause: error }) : error;
+    throw line ? new Error(`line ${Number(line) + above}: ${advice}`, { cause: error }) : error;
   }
 }
 
-export const read: Reader = (source, emit, limits) => {
-  const text = withKeywordsMended(textOf(source, emit).normalize());
-  requireMemory(source.name, text.length * 50);
+export const read: Reader = (source, emit, limits) => readGherkin(source.name, textOf(source, emit), emit, limits);
+
+/** `above` counts the lines of a document that come before this text. */
+export function readGherkin(name: string, written: string, emit: Emit, limits: InputLimits, above = 0): void {
+  const text = withKeywordsMended(written.normalize());
+  const placeOf = ({ location }: Pick<Step, 'location'>): string => `line ${location.line + above}`;
+  requireMemory(name, text.length * 50);
   const newId = IdGenerator.incrementing();
-  const document = parse(text, new BoundedBuilder(newId, source.name, limits));
+  const document = parse(text, new BoundedBuilder(newId, name, limits), above);
   const { feature } = document;
   if (!feature) return;
 
@@ -96,10 +100,10 @@ export const read: Reader = (source, emit, limits) => {
     examples.length === 0 ? 1 : examples.reduce((sum, { tableBody }) => sum + tableBody.length, 0);
   // Outlines multiply, so their size is checked before they are expanded.
   const runs = [...scenarios.values()].reduce((sum, scenario) => sum + runsOf(scenario), 0);
-  if (runs > limits.casesPerFile) throw tooManyCases(source.name, limits);
+  if (runs > limits.casesPerFile) throw tooManyCases(name, limits);
   const shared = children.reduce((sum, { background }) => sum + (background?.steps.length ?? 0), 0);
   requireMemory(
-    source.name,
+    name,
     1000 *
       [...scenarios.values()].reduce((sum, scenario) => sum + runsOf(scenario) * (scenario.steps.length + shared), 0),
   );
@@ -109,21 +113,22 @@ export const read: Reader = (source, emit, limits) => {
     ? [dialect.given, dialect.when, dialect.then, dialect.and].flat().map((word) => word.trim().toLowerCase())
     : [];
   for (const part of [feature, ...parts]) {
-    const place = `under line ${part.location.line}`;
+    const place = `under ${placeOf(part)}`;
     // Gherkin takes a step with a mistyped keyword, such as `given`, for description.
     for (const line of part.description.split('\n').map((each) => each.trim()))
       if (keywords.includes(line.toLowerCase().split(/[\s:]/, 1)[0] ?? '')) emit(unused({ text: line, place }));
   }
   for (const scenario of scenarios.values())
-    if (runsOf(scenario) === 0) emit(unused({ text: scenario.name, place: `line ${scenario.location.line}` }));
+    if (runsOf(scenario) === 0) emit(unused({ text: scenario.name, place: placeOf(scenario) }));
 
+  const doubted = new Set<Step>();
   const seen = new Map<Scenario, number>();
-  for (const pickle of compile(document, source.name, newId)) {
+  for (const pickle of compile(document, name, newId)) {
     const scenario = scenarios.get(pickle.astNodeIds[0] ?? '');
     if (!scenario) continue;
     const example = (seen.get(scenario) ?? 0) + 1;
     seen.set(scenario, example);
-    const place = `line ${scenario.location.line}`;
+    const place = placeOf(scenario);
     const title = pickle.name || feature.name;
     emit({
       kind: 'case',
@@ -131,19 +136,34 @@ export const read: Reader = (source, emit, limits) => {
       place,
     });
     emit({ kind: 'field', field: 'description', text: scenario.description.replace(/^[ \t]+/gm, ''), place });
-    for (const { name } of pickle.tags) emit({ kind: 'field', field: 'tags', text: name, place });
+    for (const tag of pickle.tags) emit({ kind: 'field', field: 'tags', text: tag.name, place });
+    let isOutcome = false;
     for (const step of pickle.steps) {
       const written = steps.get(step.astNodeIds[0] ?? '')!;
-      emit({ kind: scenario.steps.includes(written) ? 'step' : 'background', ...stepOf(step, written) });
+      // A step that begins with `*` is of the kind of the one before it.
+      if (step.type !== PickleStepType.UNKNOWN) isOutcome = step.type === PickleStepType.OUTCOME;
+      const reading = isOutcome ? readingAfterThen(step.text) : 'action';
+      const message = doubted.has(written) ? undefined : doubtOf(step.text, reading, scenario);
+      if (message) emit({ kind: 'warning', place: placeOf(written), message });
+      doubted.add(written);
+      const kind = scenario.steps.includes(written) ? 'step' : 'background';
+      emit({ kind, ...stepOf(step, reading !== 'action'), place: placeOf(written) });
     }
   }
-};
+}
 
-function stepOf({ text, type, argument }: PickleStep, written: Step): CaseStep & { place: string } {
+function doubtOf(text: string, reading: string, { examples }: Scenario): string | undefined {
+  const [unfilled] = (examples.length > 0 && /<[\p{L}_][\p{L}\d _-]{0,40}>/u.exec(text)) || [];
+  const isValue = examples.some(({ tableBody: [row] }) => row?.cells.some(({ value }) => value.includes('<')));
+  if (unfilled && !isValue) return `The examples have no column for ${excerpt(unfilled)}, so it stays as it is.`;
+  if (reading === 'doubtful')
+    return `${excerpt(text)} was taken for a result. If it is an action, begin it with "When".`;
+  return undefined;
+}
+
+function stepOf({ text, argument }: PickleStep, isCheck: boolean): Omit<CaseStep, 'place'> {
   const table = argument?.dataTable?.rows.map(({ cells }) => cells.map(({ value }) => value).join(' | ')).join('\n');
   const data = table ?? argument?.docString?.content ?? null;
   // With its keyword gone, only `expected` still says that a `Then` step must be checked.
-  const isCheck = type === PickleStepType.OUTCOME && isCheckedAfterThen(text);
-  const expected = isCheck ? [text, ...(data ? [data] : [])].join('\n') : null;
-  return { action: text, expected, data, place: `line ${written.location.line}` };
+  return { action: text, expected: isCheck ? [text, ...(data ? [data] : [])].join('\n') : null, data };
 }

@@ -1,4 +1,4 @@
-import type { Emit } from '../cases/block.js';
+import { type Emit, struckOut } from '../cases/block.js';
 import { readLine } from '../cases/lines.js';
 import { type Paragraph, paragraphsIn, textOfParagraphs } from '../tables/rich-text.js';
 import { TableReader } from '../tables/table-reader.js';
@@ -19,6 +19,9 @@ export class ParagraphReader {
     if (level) this.emit({ kind: 'heading', level, text: text.trim(), place });
     else this.emit({ ...readLine(text, place, broken ? 'break' : 'gap'), bold });
   };
+
+  readonly passStruck = (text: string): void =>
+    this.emit(struckOut({ text, place: `after paragraph ${this.paragraphs}` }));
 
   private readTable(rows: Paragraph[][][]): void {
     const name = this.within ?? `table ${++this.tables}`;

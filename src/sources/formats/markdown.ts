@@ -1,22 +1,26 @@
-import type { Emit, Line } from '../cases/block.js';
-import { linesOf, readLine } from '../cases/lines.js';
-import { splitOutsideQuotes } from '../cases/typed-text.js';
+import { type Emit, type Line, struckOut } from '../cases/block.js';
+import { readLine } from '../cases/lines.js';
+import { outsideQuotes, splitOutsideQuotes } from '../cases/typed-text.js';
 import { fieldNamed, labelOf } from '../cases/names.js';
+import { gherkinOf } from '../cases/wording.js';
 import { valueText } from '../tables/rich-text.js';
 import { TableReader } from '../tables/table-reader.js';
 import { markdown, plainText } from './markdown-inline.js';
 import { type Reader, textOf } from './source.js';
+import { readText } from './text.js';
 
 type Token = ReturnType<typeof markdown.parse>[number];
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(?=(?:#.*\n|\n){0,50}[\w"' -]+:)([^]*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const BREAK = /<br\s*\/?>/gi;
 const TABLE_RULE = /^(?=.*\|)[\s|:]*-[\s|:-]*$/;
-const PICTURE = /^\s*!\[[^\]]*\]\([^)]*\)\s*$/;
+const PICTURE = /^\s*(?:[-*] +)?(?:!\[[^\]]*\]\([^)]*\)|<img [^>]*>)\s*$/;
+const STRUCK = /~~([^~\s][^~]{0,2000})~~ ?/g;
+const OF_FEATURE = /^[ \t]*(?:Background:|Examples:|# ?language ?:)/m;
 const LINES_AT_ONCE = 20_000;
 
 /** The library finds headings, code and HTML. Lists and cells are read from the lines, since few are typed to the letter. */
-export const read: Reader = async (source, emit) => {
+export const read: Reader = async (source, emit, limits) => {
   const text = textOf(source, emit);
   const [matter = '', yaml] = FRONT_MATTER.exec(text) ?? [];
   if (yaml) {
@@ -52,8 +56,14 @@ export const read: Reader = async (source, emit) => {
     lines.skipTo(to, isComment);
     if (isHeading) emit({ kind: 'heading', level: Number(tag.slice(1)), text: plainText(inner), place });
     if (isHtmlTable) (await import('./html.js')).readHtml(content, emit, place);
-    if (type === 'fence' && /^(gherkin|feature|cucumber)\b/i.test(info)) linesOf(content, place).forEach(emit);
-    else if (type === 'fence') {
+    if (type === 'fence' && holdsTest(info, content, raws[from]!)) {
+      // Only Gherkin's own reader shares a background out, and fills an outline in.
+      if (!OF_FEATURE.test(content)) readText(content, emit, from + 2);
+      else {
+        const head = /^[ \t]*(?:Feature:|# ?language)/m.test(content) ? '\n' : 'Feature:\n';
+        (await import('./gherkin.js')).readGherkin(source.name, head + content, emit, limits, from);
+      }
+    } else if (type === 'fence') {
       const opening = readLine(`${raws[from]?.split(markup)[0]}.`, place, 'break');
       if (opening.marker) emit({ ...opening, text: '' });
       emit({ ...opening, marker: null, text: content.replace(/\n$/, ''), literal: true });
@@ -62,6 +72,19 @@ export const read: Reader = async (source, emit) => {
   lines.readUpTo(raws.length);
   lines.skipTo(raws.length, true);
 };
+
+/** People put a whole test in a code block to keep its lines. One that is indented under a step is that step's text. */
+function holdsTest(language: string, content: string, opening: string): boolean {
+  if (/^(?:gherkin|feature|cucumber)\b/i.test(language)) return true;
+  if (!/^(?:|te?xt|plain(?:text)?)$/i.test(language.trim()) || !/^[`~]/.test(opening)) return false;
+  const lines = content.split('\n').map((line) => line.trim());
+  const labels = lines.map(labelOf);
+  const words = lines.map((line) => gherkinOf(line).word);
+  return (
+    (labels.some((label) => label?.field === 'steps') && labels.some((label) => label?.field === 'expected')) ||
+    (words.includes('given') && words.includes('then'))
+  );
+}
 
 /** Parses a long file in pieces, so that its tokens never all take up memory, and a limit can stop it early. */
 function* tokensOf(
@@ -89,6 +112,7 @@ function* tokensOf(
 class LineReader {
   private next = 0;
   private width = 0;
+  private hasPicture = false;
   private table: TableReader | 'ofItem' | undefined;
   /** The last line that was read, if it is an item of a list. */
   private item: Line | undefined;
@@ -107,14 +131,14 @@ class LineReader {
 
   readUpTo(end: number): void {
     for (; this.next < end; this.next++) {
-      const raw = (this.raws[this.next] ?? '').replace(/^(?: {0,3}> ?)+/, '');
       const place = `line ${this.next + 1}`;
+      const raw = this.withoutStruck(unescaped(this.raws[this.next] ?? '', this.raws[this.next + 1] ?? ''), place);
       if (!raw.includes('|')) this.endTable();
       else if (TABLE_RULE.test(this.raws[this.next + 1] ?? '')) this.table ??= this.tableFrom(raw);
       if (this.table === 'ofItem') {
         if (!TABLE_RULE.test(raw)) this.emit({ ...readLine('', place, 'break'), text: raw.trim(), literal: true });
       } else if (this.table) this.readRow(this.table, raw, place);
-      else if (PICTURE.test(raw)) this.emit({ kind: 'warning', place, message: 'This picture was not used.' });
+      else if (PICTURE.test(raw)) this.passPicture(place);
       else
         for (const piece of piecesOf(raw)) {
           const line = markdownLine(piece, place, this.after);
@@ -125,6 +149,23 @@ class LineReader {
           this.after = raw.trim() && !/^\s*<\/?details/i.test(raw) ? 'wrap' : 'gap';
         }
     }
+  }
+
+  private withoutStruck(raw: string, place: string): string {
+    if (!raw.includes('~~')) return raw;
+    const bare = outsideQuotes(raw);
+    const rest = raw.replace(STRUCK, (span, text: string, at: number) => {
+      if (bare[at] !== '~') return span;
+      this.emit(struckOut({ text, place }));
+      return '';
+    });
+    return readLine(rest, place, 'gap').text ? rest : '';
+  }
+
+  private passPicture(place: string): void {
+    if (!this.hasPicture)
+      this.emit({ kind: 'warning', place, message: 'This picture was not used, nor is any later one.' });
+    this.hasPicture = true;
   }
 
   private endTable(): void {
@@ -156,6 +197,13 @@ class LineReader {
       place,
     );
   }
+}
+
+/** Drops quotation marks, and what converters write for a list that is only text: `1\.` and a `\` at the line's end. */
+function unescaped(raw: string, next: string): string {
+  const text = raw.replace(/^(?: {0,3}> ?)+/, '').replace(/^(\s*(?:\d+)?)\\([.)-] )/, '$1$2');
+  const isBreak = /^[^\\]*[^\\\s]\\$/.test(text) && /\S/.test(next) && !/^\s*(?:[-*+]|\d+[.)])(?: |$)/.test(next);
+  return isBreak ? text.slice(0, -1) : text;
 }
 
 const piecesOf = (raw: string): string[] => (raw.includes('<') ? splitOutsideQuotes(raw, BREAK) : [raw]);

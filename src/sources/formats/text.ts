@@ -1,16 +1,37 @@
+import type { Emit } from '../cases/block.js';
 import { readLine } from '../cases/lines.js';
+import { Columns } from '../tables/columns.js';
+import { TableReader } from '../tables/table-reader.js';
 import { type Reader, textOf } from './source.js';
 
-/** Plain text has no marks to drop, but people underline its titles or begin them with `#`. */
-export const read: Reader = (source, emit) => {
-  const raws = textOf(source, emit).split('\n');
-  const isRule = (at: number): boolean => /^\s*[-=_*~]{3,}\s*$/.test(raws[at] ?? '');
+const cellsOf = (raw: string, separator: string): string[] =>
+  (separator === '|' ? raw.trim().replace(/^\||\|$/g, '') : raw).split(separator).map((cell) => cell.trim());
+
+/** Plain text has no marks to drop, but people underline its titles or begin them with `#`, and paste tables into it. */
+export function readText(text: string, emit: Emit, firstLine = 1): void {
+  const raws = text.split('\n');
+  const isRule = (at: number): boolean =>
+    /^\s*(?:[-=_*~]{3,}|[|+][-=|+: ]{3,}|-{3,} ?[|+][-|+ ]+)$/.test(raws[at]?.trimEnd() ?? '');
+  let table: { reader: TableReader; separator: string } | undefined;
   raws.forEach((raw, at) => {
-    const place = `line ${at + 1}`;
+    const place = `line ${at + firstLine}`;
     if (isRule(at) || !raw.trim()) return;
+    // After a gap, a tab may only indent a line.
+    const width = raws[at - 1]?.trim() ? 2 : (table?.reader.columns?.names.length ?? 2);
+    if (!table || raw.split(table.separator).length < width) {
+      const separator = ['\t', '|'].find((each) => raw.includes(each) && Columns.inRow(cellsOf(raw, each)));
+      table = separator ? { reader: new TableReader(emit), separator } : undefined;
+    }
+    if (table) {
+      const cells = cellsOf(raw, table.separator);
+      if (table.reader.overflows(cells)) throw new Error(`${place} has more cells than its table's header.`);
+      return table.reader.read(cells, place);
+    }
     const [, hashes, title] = /^(#{1,6}) +(.+)/.exec(raw) ?? [];
     const after = raws[at - 1]?.trim() && !isRule(at - 1) ? 'wrap' : 'gap';
     if (hashes && title) emit({ kind: 'heading', level: hashes.length, text: title.trim(), place });
     else emit({ ...readLine(raw, place, after), stressed: false, bold: after === 'gap' && isRule(at + 1) });
   });
-};
+}
+
+export const read: Reader = (source, emit) => readText(textOf(source, emit), emit);

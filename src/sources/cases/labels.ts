@@ -1,0 +1,109 @@
+import type { Block, Line } from './block.js';
+import { isOutcome } from './draft.js';
+import { readLine } from './lines.js';
+import { fieldNamed, isList, isRunResult, type Label, labelOf, namesExpectation, namesPlainResult } from './names.js';
+import { isIndented, type Position } from './position.js';
+import { looksLikeAction, looksLikeCheck, looksLikeStep } from './wording.js';
+
+const REMARK = /^\W*(?:notes?|comments?|remarks?|actual|screenshots?|attachments?|pass\W*fail)\b/i;
+const ANY_LABEL = /^[^:："]{1,40}(?:: |:$|：)/;
+const OF_WHOLE_CASE = /^(?:|(?:final|overall|general|global|end)e?s?)$/i;
+
+export const isRemark = (text: string, value: string): boolean => REMARK.test(text) || isRunResult(value);
+
+/** Gives `Final expected result:` the label that it holds. Other words may matter, so such a label stays as a caption. */
+export function withKnownLabel(block: Block): Block {
+  if (block.kind !== 'heading' && (block.kind !== 'line' || block.literal)) return block;
+  const [, name, colon, value = ''] = /^(\S+ [^:："“`]{1,50})(?:([:：])\s*(.*))?$/s.exec(block.text) ?? [];
+  const standsOut = block.kind === 'heading' || block.bold === true;
+  const isMarked = colon ? !value || standsOut || block.stressed : standsOut;
+  if (!name || !isMarked || labelOf(block.text) || looksLikeStep(name)) return block;
+  const words = name.split(' ').filter((word) => /[\p{L}\d]/u.test(word));
+  if (words.length > 5) return block;
+  for (let from = 0; from < words.length; from++)
+    for (let to = words.length; to > from + 1; to--) {
+      const known = words.slice(from, to).join(' ');
+      const rest = words.toSpliced(from, to - from).join(' ');
+      if (fieldNamed(known) !== 'expected' || namesPlainResult(known) || (!colon && rest.includes(' '))) continue;
+      return { ...block, text: `Expected: ${OF_WHOLE_CASE.test(rest) ? '' : `${name}: `}${value}`.trim() };
+    }
+  return block;
+}
+
+/** `Expected:` belongs to the step above it, unless it stands alone at the margin and heads a list for the case. */
+export function belongsToStep({ field, value }: Label, line: Line, head: Line): boolean {
+  if (field === 'steps') return value !== '' && !readLine(value, '', 'gap').marker;
+  if (field !== 'expected' && field !== 'data') return false;
+  if (isIndented(line, head) || head.indent < 0 || (line.marker && line.indent >= head.indent)) return true;
+  return (
+    value !== '' && line.indent >= head.indent - 1 && !(line.after === 'gap' && /^expected results/i.test(line.text))
+  );
+}
+
+/** Under a step, `Date: 2026-01-31` is something to fill in or to see, though a case may have a date too. */
+export function isEntryOfStep({ draft: { steps } }: Position, { value }: Label, line: Line, head: Line): boolean {
+  if (/^actual/i.test(line.text) || !steps.isUnder(line)) return false;
+  const isEntry = !isRemark(line.text, value);
+  if (steps.introducesEntries) return isEntry || line.marker !== null || steps.awaitsText;
+  return isEntry && head.indent >= 0 && isIndented(line, head);
+}
+
+/** In a list of labels, such as `- Steps:` and `- Owner: Ann`, an unknown one is no step. */
+export function isBesideSteps({ draft, stepsItem }: Position, line: Line): boolean {
+  const { head } = draft.steps;
+  if (!head || line.marker !== 'bullet' || !ANY_LABEL.test(line.text) || looksLikeAction(line.text)) return false;
+  if (line.indent === stepsItem?.indent) return head.marker !== 'bullet' || head.indent > line.indent;
+  return head.marker === 'number' && isIndented(head, line);
+}
+
+/** Where steps have no markers, nothing but a gap and its form tells an unknown label from one more step. */
+export function isAfterSteps({ draft, section }: Position, line: Line): boolean {
+  const { head, endsChecked } = draft.steps;
+  if (section?.field !== 'steps' || !head || head.marker || head.indent < 0 || !endsChecked) return false;
+  return !line.marker && line.after === 'gap' && ANY_LABEL.test(line.text) && !looksLikeStep(line.text);
+}
+
+/** `Status: Approved` in a list of results, or `Title: Trip` under a step, is an entry and not a label. */
+export function isLabel({ section, draft }: Position, { field, name, value }: Label, line: Line, head?: Line): boolean {
+  const label = section?.label;
+  const isItem = label ? isIndented(line, label) || (line.marker && line.marker !== label.marker) : line.marker;
+  const isBareEntry =
+    value &&
+    (!section?.first || (!section.first.marker && !label?.text.endsWith(section.first.text) && line.after !== 'gap'));
+  const isEntry = isList(section?.field) && Boolean(isItem || isBareEntry);
+  if (field === 'steps' && value && isItem && section?.first?.marker && isOutcome(section.field)) return false;
+  if (value && isEntry && namesPlainResult(name) && namesExpectation(section?.name ?? '')) return isRunResult(value);
+  if (isList(field)) return !isEntry || value !== '' || /[:：]$/.test(line.text) || line.bold === true;
+  // `Status: Failed` is how a run went, unless it is all that an expectation has to say.
+  const isOfRun =
+    (isRunResult(value) && !(section?.field === 'expected' && !section.first)) || /^actual/i.test(line.text);
+  if (field === 'aside' && !isItem && isOfRun) return true;
+  if (field === 'title' && line.marker === 'number' && draft.heading) return false;
+  const isInStep = head && (isIndented(line, head) || (line.marker && line.indent >= head.indent));
+  return !isEntry && !isInStep;
+}
+
+/** Whether the line is past the part that a label began, though no other label has come. */
+export function leavesSection({ section }: Position, line: Line): boolean {
+  if (!section?.label || !section.first || !line.marker || section.field === 'steps') return false;
+  const { label, first, field } = section;
+  // A label that is an item of a list covers only what is under it, not the next item.
+  if (label.marker) return line.marker === label.marker && line.indent <= label.indent;
+  return !isList(field) && !first.marker && line.indent < label.indent;
+}
+
+/** The numbered list goes on, or begins, after a label that had no list of its own or one of another kind. */
+export function resumesSteps({ draft, section }: Position, line: Line): boolean {
+  if (!section) return false;
+  const { field, label, first } = section;
+  const { head } = draft.steps;
+  if (field === 'steps' || line.marker !== 'number' || first?.marker === 'number') return false;
+  const isStep =
+    looksLikeAction(line.text) ||
+    (field === 'preconditions' && !first?.text.endsWith(':') && looksLikeCheck(line.text.slice(0, 10)));
+  if (!head) return (first !== undefined || field === 'description') && line.indent <= (first?.indent ?? 0) && isStep;
+  if (!label || isIndented(line, head)) return false;
+  // Results may carry the numbers of their steps, or count on from them.
+  if (isOutcome(field) && !first && !isStep) return false;
+  return (line.number ?? 0) > 1 || (first !== undefined && isStep);
+}
