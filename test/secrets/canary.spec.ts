@@ -189,6 +189,45 @@ describe("a secret's value", () => {
     expect(webhook.name).toBe('{{secret:password}}');
   });
 
+  it("in the reason for a key's rotation becomes its placeholder", async () => {
+    const input = { reason: `It was kept with ${CANARY}` };
+    const key = await mutate('signingKeyRotate', 'SigningKeyRotateInput', input, '... on VerifierKey { reason }');
+    expect(key.reason).toBe('It was kept with {{secret:password}}');
+  });
+
+  it('in a name, a label or an address is refused', async () => {
+    const address = `${app.url}/?key=${encodeURIComponent(CANARY)}`;
+    const test = { title: 'T', steps: [{ action: 'Reload' }] };
+    const answers = [
+      await mutate('tokenCreate', 'TokenCreateInput', { name: CANARY, role: 'TESTER' }),
+      await mutate('workspaceCreate', 'WorkspaceCreateInput', { name: 'Other', adminName: CANARY }),
+      await mutate('groupMap', 'GroupMappingInput', { group: CANARY, role: 'TESTER' }),
+      await mutate('pairingKeyCreate', 'PairingKeyCreateInput', { labels: ['lab', CANARY] }),
+      await mutate('connectionSave', 'ConnectionInput', { name: 'own', provider: 'CHAT', baseUrl: address }),
+      await mutate('evidenceExport', 'EvidenceExportInput', { change: 'CHG1', build: CANARY }),
+      await mutate('runStart', 'RunStartInput', { case: test, pipeline: { gate: `own:${CANARY}` } }),
+      await setSecret({ name: 'other', value: 'Other-value-1', programs: [CANARY] }),
+    ];
+    expect(answers.map(({ message }) => message)).toEqual(
+      'name adminName group labels baseUrl build gate programs'
+        .split(' ')
+        .map((field) => `${field} holds the value of the secret password, and would be recorded. Take it out.`),
+    );
+  });
+
+  it('is refused beside itself, as a key in the address of its connection', async () => {
+    const apiKey = 'Key-of-a-provider-90210';
+    const input = { name: 'own', provider: 'CHAT', baseUrl: `${app.url}/?key=${apiKey}`, apiKey };
+    expect((await mutate('connectionSave', 'ConnectionInput', input)).message).toMatch(/^baseUrl holds the value/);
+  });
+
+  it('that is a plain word stops no member of that name', async () => {
+    await setSecret({ name: 'weak', value: 'Morgan' });
+    const token = await mutate('tokenCreate', 'TokenCreateInput', { name: 'Morgan', role: 'TESTER' });
+    await admin.ask('mutation { secretDelete(name: "weak") { __typename } }');
+    expect(token).toEqual({ __typename: 'NewToken' });
+  });
+
   it('in an uploaded file is refused', async () => {
     const headers = { authorization: `Bearer ${admin.token}` };
     const upload = (body) => fetch(`${server.url}/files`, { method: 'POST', headers, body });

@@ -34,9 +34,8 @@ class DefineChangeHandler {
   ) {}
 
   async execute({ caller: { workspace, memberId }, input }: DefineChange): Promise<void> {
-    const { reference, caseIds, build, environment } = input;
+    const { reference, title, caseIds, build, environment } = input;
     await this.scrubber.refuseIn(workspace, 'The change', [reference, build ?? '', environment ?? '']);
-    const title = (await this.scrubber.forWorkspace(workspace))(input.title);
     const cases = caseIds === undefined ? undefined : await this.casesOf(workspace, caseIds ?? []);
     const given = Object.entries({ title, cases, build, environment }).filter(([, value]) => value !== undefined);
     await this.platform.streams.decide(change, streamOfChange(workspace, reference), memberId, (known) =>

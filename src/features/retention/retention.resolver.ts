@@ -1,4 +1,3 @@
-import { Inject } from '@nestjs/common';
 import { Args, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import type { Principal } from '../../domain/access/principal.js';
 import { placeHold, releaseHold, setPeriod } from '../../domain/retention/retention.js';
@@ -10,7 +9,6 @@ import { Caller } from '../api/request-context.js';
 import { newId } from '../platform/ids.js';
 import { GetRun } from '../runs/run.queries.js';
 import { RunType } from '../runs/run.types.js';
-import { Scrubber } from '../secrets/scrubber.js';
 import { ApplyRetention, ChangeRetention, EraseRun, GetRetention } from './retention.handlers.js';
 import {
   ErasureType,
@@ -30,8 +28,6 @@ const ErasedBlobsResult = orRefusal('ErasedBlobs', ErasedBlobsType);
 
 @Resolver(() => RunType)
 export class RetentionResolver extends UsesBuses {
-  @Inject() private readonly scrubber!: Scrubber;
-
   @ResolveField(() => ErasureType, {
     nullable: true,
     description: 'Set once its frames and raw model replies are erased.',
@@ -72,11 +68,8 @@ export class RetentionResolver extends UsesBuses {
     description: "Erases a run's frames and raw model replies for good, and records that in the run.",
   })
   @Needs('manage the workspace')
-  async runErase(
-    @Caller() caller: Principal,
-    @Args('input') { runId, reason }: RunEraseInput,
-  ): Promise<ErasedBlobsType> {
-    return this.commands.execute(new EraseRun(caller, { runId, reason: await this.scrubbed(caller, reason) }));
+  runErase(@Caller() caller: Principal, @Args('input') { runId, reason }: RunEraseInput): Promise<ErasedBlobsType> {
+    return this.commands.execute(new EraseRun(caller, { runId, reason }));
   }
 
   @Mutation(() => LegalHoldResult, { description: 'Bars the erasure of a run, or of every run, until it is released.' })
@@ -85,9 +78,8 @@ export class RetentionResolver extends UsesBuses {
     const id = newId(caller, 'legal hold', input.idempotencyKey);
     const runId =
       input.runId == null ? null : (await this.queries.execute(new GetRun(caller.workspace, input.runId))).id;
-    const reason = await this.scrubbed(caller, input.reason);
     const { holds } = await this.commands.execute(
-      new ChangeRetention(caller, (rules) => placeHold(rules, id, runId, reason)),
+      new ChangeRetention(caller, (rules) => placeHold(rules, id, runId, input.reason)),
     );
     return holds.find((hold) => hold.id === id)!;
   }
@@ -98,16 +90,11 @@ export class RetentionResolver extends UsesBuses {
   @Needs('manage the workspace')
   async legalHoldRelease(
     @Caller() caller: Principal,
-    @Args('input') { id, reason: given }: LegalHoldReleaseInput,
+    @Args('input') { id, reason }: LegalHoldReleaseInput,
   ): Promise<LegalHoldType> {
-    const reason = await this.scrubbed(caller, given);
     const { holds } = await this.commands.execute(
       new ChangeRetention(caller, (rules) => releaseHold(rules, id, reason)),
     );
     return holds.find((hold) => hold.id === id)!;
-  }
-
-  private async scrubbed({ workspace }: Principal, reason: string): Promise<string> {
-    return (await this.scrubber.forWorkspace(workspace))(reason);
   }
 }

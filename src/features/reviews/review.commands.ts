@@ -6,7 +6,6 @@ import { settings } from '../../domain/settings/settings.js';
 import { type RunSummary, runSummary } from '../../domain/views/run-summary.js';
 import { Platform } from '../platform/platform.js';
 import { changeRun } from '../runs/change-run.js';
-import { Scrubber } from '../secrets/scrubber.js';
 import type { RunApproveInput, RunOverrideInput } from './review.inputs.js';
 
 export class ReviewRun extends Command<RunSummary> {
@@ -20,14 +19,10 @@ export class ReviewRun extends Command<RunSummary> {
 
 @CommandHandler(ReviewRun)
 export class ReviewRunHandler {
-  constructor(
-    private readonly platform: Platform,
-    private readonly scrubber: Scrubber,
-  ) {}
+  constructor(private readonly platform: Platform) {}
 
   async execute({ caller, input }: ReviewRun): Promise<RunSummary> {
-    const notes = (await this.scrubber.forWorkspace(caller.workspace))(input.notes ?? null);
-    const review = { recordHash: input.recordHash, notes, authentication: caller.authentication };
+    const review = { recordHash: input.recordHash, notes: input.notes ?? null, authentication: caller.authentication };
     const { streams } = this.platform;
     const { independentReview } = await streams.state(settings, settingsStream(caller.workspace));
     return changeRun(streams, runSummary, caller, input.runId, (run) => {

@@ -1,12 +1,12 @@
 import { buffer as gather } from 'node:stream/consumers';
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '../../domain/common/refusal.js';
-import type { KnownSecret } from '../../domain/secrets/known-secret.js';
+import { isDistinctive, type KnownSecret } from '../../domain/secrets/known-secret.js';
 import { type Scrub, scrubWith, scrubWording } from '../../record/secrets/scrub.js';
 import { SecretFinder } from '../../record/secrets/secret-finder.js';
 import { secretInFile } from '../../record/secrets/secret-in-file.js';
 import { Platform } from '../platform/platform.js';
-import { knownValueOf, SecretStore } from './secret-store.js';
+import { isTypable, knownValueOf, SecretStore, SHORTEST_KEY } from './secret-store.js';
 
 /** Takes secrets' values out of what people and models write, before it is stored. */
 @Injectable()
@@ -37,6 +37,27 @@ export class Scrubber {
     if (sighting) throw holdsSecret(what, sighting.name);
   }
 
+  /**
+   * For names and the like, beside values that are `arriving` to be stored. A short value or a plain word is let
+   * through: with the password `admin`, the member Admin must still be able to get a token.
+   */
+  async refuseInNames(
+    workspace: string,
+    names: readonly { field: string; value: unknown }[],
+    arriving: readonly string[],
+  ): Promise<void> {
+    const [stored, keys] = await Promise.all([this.store.readable(workspace), this.store.providerKeys(workspace)]);
+    const own = arriving.flatMap((value) =>
+      value.length >= SHORTEST_KEY ? { name: 'that is being stored', value } : [],
+    );
+    const known = [...stored.map(knownValueOf), ...keys, ...own];
+    const finder = new SecretFinder(known.filter(({ value }) => isDistinctive(value)));
+    for (const { field, value } of names) {
+      const [sighting] = finder.find(JSON.stringify(value));
+      if (sighting) throw holdsSecret(field, sighting.name);
+    }
+  }
+
   /** A file's content, once it is known to hold no secret's value. */
   async checkedFile(
     workspace: string,
@@ -62,7 +83,7 @@ export class Scrubber {
   }
 
   private async values(workspace: string): Promise<KnownSecret[]> {
-    return (await this.store.open(workspace, ({ kind }) => kind !== 'SIGN_IN')).map(knownValueOf);
+    return (await this.store.open(workspace, isTypable)).map(knownValueOf);
   }
 }
 

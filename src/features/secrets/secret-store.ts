@@ -19,15 +19,22 @@ import { UsesPlatform } from '../platform/uses-platform.js';
 import { readTotp } from './one-time-codes.js';
 
 /** A local model takes any word for its key. */
-const SHORTEST_KEY = 20;
+export const SHORTEST_KEY = 20;
 
 export interface OpenSecret extends Secret {
   readonly value: string;
 }
 
+export const isTypable = ({ kind }: Secret): boolean => kind !== 'SIGN_IN';
+
 /** The text that would give a secret away. */
 export function knownValueOf({ name, kind, value }: OpenSecret): KnownSecret {
   return { name, value: kind === 'TOTP' ? readTotp(value).secret.base32 : value };
+}
+
+/** An outage passes, and so is not taken for a loss. */
+function lost(error: unknown): undefined {
+  if (isRefusal(error, 'UNAVAILABLE')) throw error;
 }
 
 /** A workspace's secrets: their names from the log, their values from the vault. */
@@ -52,12 +59,17 @@ export class SecretStore extends UsesPlatform {
     }
   }
 
+  /** Without those that are lost, for what must work while they are being set again. */
+  async readable(workspace: string): Promise<OpenSecret[]> {
+    const listed = [...(await this.list(workspace)).values()].filter(isTypable);
+    return (await Promise.all(listed.map((secret) => this.read(workspace, secret).catch(lost)))).flatMap(
+      (one) => one ?? [],
+    );
+  }
+
   /** The keys of the models that the workspace can use. No step can type them, but a pasted text may hold one. */
   async providerKeys(workspace: string): Promise<KnownSecret[]> {
     const { connections } = await this.platform.streams.state(settings, settingsStream(workspace));
-    const lost = (error: unknown): undefined => {
-      if (isRefusal(error, 'UNAVAILABLE')) throw error;
-    };
     const stored = await Promise.all(
       connections.flatMap(({ keyReference }) =>
         keyReference ? this.valueAt(workspace, keyReference).catch(lost) : [],

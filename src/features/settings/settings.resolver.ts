@@ -22,7 +22,6 @@ import { Caller, type RequestContext } from '../api/request-context.js';
 import { Budget } from '../models/budget.js';
 import { chooseModels, chooseParser, modelForLayer, modelNamed, priceOf } from '../models/choose-models.js';
 import { usableConnections } from '../models/connections.js';
-import { Scrubber } from '../secrets/scrubber.js';
 import { givenLimits, RunLimitsInput } from './limits.types.js';
 import { ChangeSettings, GetSettings, SaveConnection, TestConnection } from './settings.handlers.js';
 import { BudgetInput, ConnectionInput, PipelineInput, priceFrom, PriceInput } from './settings.inputs.js';
@@ -47,7 +46,6 @@ const KNOWLEDGE_LENGTH = 50_000;
 @Resolver(() => SettingsType)
 export class SettingsResolver extends UsesBuses {
   @Inject() private readonly budget!: Budget;
-  @Inject() private readonly scrubber!: Scrubber;
 
   @Query(() => SettingsType, { description: 'The settings of the workspace.' })
   @Needs('read runs')
@@ -182,11 +180,10 @@ export class SettingsResolver extends UsesBuses {
     description: "Saves a new version of what the models are told of the workspace's applications.",
   })
   @Needs('manage the workspace')
-  async knowledgeSave(@Caller() caller: Principal, @Args('text') text: string): Promise<SettingsType> {
+  knowledgeSave(@Caller() caller: Principal, @Args('text') text: string): Promise<SettingsType> {
     if (text.length > KNOWLEDGE_LENGTH)
       throw new Refusal('TOO_LARGE', `Knowledge may be ${KNOWLEDGE_LENGTH} characters long. Shorten it.`);
-    const scrub = await this.scrubber.forWorkspace(caller.workspace);
-    return this.change(caller, (state) => saveKnowledge(state, scrub(text)));
+    return this.change(caller, (state) => saveKnowledge(state, text));
   }
 
   private async change(caller: Principal, change: ChangeSettings['change']): Promise<SettingsType> {

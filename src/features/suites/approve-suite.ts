@@ -12,7 +12,6 @@ import { type RunSummary, runSummary } from '../../domain/views/run-summary.js';
 import { contentHash, idNamed } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { changeRun } from '../runs/change-run.js';
-import { Scrubber } from '../secrets/scrubber.js';
 import { changeSuite } from './change-suite.js';
 import type { SuiteApproveInput } from './suite.inputs.js';
 import { GetSuite } from './suite.queries.js';
@@ -45,7 +44,6 @@ export class ApproveSuiteHandler {
   constructor(
     private readonly platform: Platform,
     private readonly queries: QueryBus,
-    private readonly scrubber: Scrubber,
   ) {}
 
   async execute({ caller, input }: ApproveSuite): Promise<Suite> {
@@ -53,7 +51,7 @@ export class ApproveSuiteHandler {
     const { streams } = this.platform;
     const suite = await this.queries.execute(new GetSuite(workspace, input.suiteId));
     const runs = runsNamed(suite, input);
-    const notes = (await this.scrubber.forWorkspace(workspace))(input.notes ?? null);
+    const notes = input.notes ?? null;
     const batch = { id: idNamed(workspace, `batch ${memberId} ${contentHash({ runs, notes })}`), suiteId: suite.id };
     const { independentReview } = await streams.state(settings, settingsStream(workspace));
     const signOff = (run: RunSummary, { recordHash }: SignedRun): Intervention[] => {

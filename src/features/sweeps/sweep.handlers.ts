@@ -91,11 +91,10 @@ class AdvanceSweepHandler extends SweepHandler {
 
 @CommandHandler(ApproveSweep)
 export class ApproveSweepHandler extends SweepHandler {
-  async execute({ caller, input }: ApproveSweep): Promise<Sweep> {
-    const notes = (await this.scrubber.forWorkspace(caller.workspace))(input.notes ?? null);
+  execute({ caller, input }: ApproveSweep): Promise<Sweep> {
     return this.change(caller, input.sweepId, async (sweep) => {
       if (sweep.subject === 'PIPELINE') authorize(caller, 'manage the workspace');
-      const events = approveSweep(sweep, notes, caller.authentication);
+      const events = approveSweep(sweep, input.notes ?? null, caller.authentication);
       // Before the approval is recorded, so that a repeat finishes what a crash broke off, and undoes no later change.
       if (events.length > 0 && sweep.subject === 'PIPELINE') await this.setPipeline(caller, sweep.ending!.recommended!);
       return events;

@@ -16,7 +16,6 @@ import { CallerCommand } from '../platform/caller-command.js';
 import { checkedId, newId, notFound } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { reportFault } from '../platform/report-fault.js';
-import { Scrubber } from '../secrets/scrubber.js';
 import { Deliveries, type Delivery } from './deliveries.js';
 import { Endpoints, newEndpoint } from './endpoints.js';
 import type { WebhookCreateInput, WebhookSecretType } from './webhook.types.js';
@@ -32,7 +31,6 @@ abstract class WebhookHandler {
     protected readonly platform: Platform,
     protected readonly endpoints: Endpoints,
     protected readonly deliveries: Deliveries,
-    protected readonly scrubber: Scrubber,
   ) {}
 
   /** Afterwards the vault holds nothing of the webhook but what its events still refer to. */
@@ -68,7 +66,7 @@ class CreateWebhookHandler extends WebhookHandler {
     const url = new URL(input.url);
     await this.platform.guard.admit(url);
     const webhookId = newId(caller, 'webhook', input.idempotencyKey);
-    const name = (await this.scrubber.forWorkspace(caller.workspace))(input.name ?? null);
+    const name = input.name ?? null;
     const topics = Topic.options.filter((topic) => input.topics.includes(topic));
     const webhook = await this.change(caller, webhookId, async (all) => {
       const earlier = all.find(({ id }) => id === webhookId);
