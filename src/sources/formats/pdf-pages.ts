@@ -4,10 +4,19 @@ import { fileURLToPath } from 'node:url';
 import { parentPort, workerData } from 'node:worker_threads';
 import { getDocument, OPS, type PDFDocumentProxy, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import type { Pixels } from '../cases/picture-folder.js';
+import { boundUnpacking } from './pdf-bounds.js';
 
-export interface PdfPage {
+interface PdfPage {
   readonly text: string;
   readonly scan: Pixels | null;
+}
+
+/** Null follows the last page. */
+export type PdfMessage = PdfPage | 'too large' | null;
+
+export interface PdfJob {
+  readonly data: Uint8Array;
+  readonly unpackedBytes: number;
 }
 
 interface CanvasFactory {
@@ -66,8 +75,15 @@ async function pictureOf(pdf: PDFDocumentProxy, page: PDFPageProxy): Promise<Pix
 const shipped = (folder: string): string =>
   `${fileURLToPath(new URL(folder, import.meta.resolve('pdfjs-dist/package.json')))}/`;
 
+const job = workerData as PdfJob;
+boundUnpacking(job.unpackedBytes, () => {
+  parentPort!.postMessage('too large' satisfies PdfMessage);
+  // In a thread, this ends only the thread.
+  return process.exit();
+});
+
 const pdf = await getDocument({
-  data: workerData as Uint8Array,
+  data: job.data,
   ...{ cMapUrl: shipped('cmaps'), standardFontDataUrl: shipped('standard_fonts'), wasmUrl: shipped('wasm') },
   ...{ verbosity: 0, maxImageSize: MOST_PIXELS, isEvalSupported: false },
 }).promise;

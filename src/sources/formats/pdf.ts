@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { megabytes, tooLarge } from '../cases/refusals.js';
-import type { PdfPage } from './pdf-pages.js';
+import type { PdfJob, PdfMessage } from './pdf-pages.js';
 import { unpacksToMoreThan } from './pdf-size.js';
 import type { Prose, ProseReader } from './source.js';
 
@@ -22,8 +22,9 @@ export const readProse: ProseReader = async ({ name, buffer }, { limits, picture
   const tooMuchUnpacked = (): Error => tooLarge(name, `unpacks to more than ${megabytes(limits.unpackedBytes)}`);
   if (await unpacksToMoreThan(buffer, limits.unpackedBytes)) throw tooMuchUnpacked();
   const entry = new URL(ENTRY, import.meta.resolve('testimony/package.json'));
-  const worker = new Worker(entry, { workerData: new Uint8Array(buffer), execArgv: [] });
-  // Streams that are encrypted, or packed in another way, were not counted, and a thread's own limits leave out its buffers.
+  const workerData: PdfJob = { data: new Uint8Array(buffer), unpackedBytes: limits.unpackedBytes };
+  const worker = new Worker(entry, { workerData, execArgv: [] });
+  // The last resort, for many streams that are each within bounds: a thread's own limits leave out its buffers.
   const tooMuch = new AbortController();
   const most = process.memoryUsage.rss() + OWN_BYTES + limits.unpackedBytes;
   const watch = setInterval(() => process.memoryUsage.rss() > most && tooMuch.abort(), WATCH_MS);
@@ -31,8 +32,9 @@ export const readProse: ProseReader = async ({ name, buffer }, { limits, picture
   try {
     let number = 0;
     const messages = on(worker, 'message', { signal: AbortSignal.any([signal, tooMuch.signal]) });
-    for await (const [page] of messages as AsyncIterable<[PdfPage | null]>) {
+    for await (const [page] of messages as AsyncIterable<[PdfMessage]>) {
       if (!page) break;
+      if (page === 'too large') throw tooMuchUnpacked();
       const place = `page ${++number}`;
       if (page.text) prose.push({ place, text: page.text });
       if (!page.scan) continue;
