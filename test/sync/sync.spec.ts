@@ -147,6 +147,31 @@ describe('the example', () => {
   });
 });
 
+describe('a test that cannot be run', () => {
+  const EMPTY = '| ID | Title | Steps |\n|-|-|-|\n| A-1 | Prepare | |\n| A-2 | Look | Reload |\n';
+
+  it('fails a sync when it is a setup, and stands in its suite as not run', async () => {
+    await deployment.write(
+      'bare/look.workflow.yaml',
+      'name: look\nstart: look\nnodes:\n  look: { step: Reload, expect: The page shows "Sign in" }',
+    );
+    await deployment.write('test/workflows/look/setup.md', EMPTY);
+    const { code, json: synced } = await cli('sync', 'bare', '--base-url', app.url, '--json');
+    expect([code, synced.suite.verdict, synced.runs.map(({ verdict }) => verdict)]).toEqual([1, 'FAIL', ['PASS']]);
+    const { tests } = await server.admin.ask(
+      `{ suite(id: "${synced.suite.id}") { tests { nodes { title reason } } } }`,
+    );
+    expect(tests.nodes).toContainEqual({ title: 'Prepare', reason: expect.stringContaining('setup.md has no steps') });
+  });
+
+  it('is named by a sweep that leaves it out', async () => {
+    await deployment.write('swept/cases.md', EMPTY);
+    // It ends at the unknown layer, once the files are read and before a model is paid.
+    const { stderr } = await cli('sweep', 'swept', '--only', 'none');
+    expect(stderr).toMatch(/^NOT SWEPT Prepare: swept\/cases.md has no steps for this case/m);
+  });
+});
+
 describe('a workflow with real services', () => {
   const FLOW = `name: pay
 inputs: { amount: number }
