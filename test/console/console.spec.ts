@@ -309,6 +309,13 @@ describe('the settings', () => {
     await page.getByRole('dialog').waitFor({ state: 'detached' });
   });
 
+  it('offers no change to the local operator', async () => {
+    await ui.visit('/settings/people');
+    const buttonsOf = (name) => region('Members').getByRole('row', { name }).getByRole('button').allInnerTexts();
+    await shows(region('Members'), 'Local operator');
+    expect([await buttonsOf(/^Local operator/), await buttonsOf(/\(you\)/)]).toEqual([[], ['Roles', 'Deactivate']]);
+  });
+
   it('shows a new token once, which works until it is revoked', async () => {
     await ui.visit('/settings/people');
     await button('Make a token').click();

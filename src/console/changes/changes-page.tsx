@@ -1,4 +1,4 @@
-import { Code, Group, Skeleton } from '@mantine/core';
+import { Group, Skeleton } from '@mantine/core';
 import { GitPullRequestArrow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ChangesDocument, GateStateDocument } from '../api/generated.js';
@@ -29,8 +29,7 @@ function ChangeList(): ReactNode {
   const pages = usePages(ChangesDocument, { search }, ({ changes }) => changes, { live: true });
   const empty = (
     <Empty icon={GitPullRequestArrow} title={search ? 'No change fits the search' : 'No changes yet'}>
-      Define one here, or start a run with <Code>--change CHG0031337</Code>. Its gate then says whether it may be
-      released.
+      Define one here, or name one when you start a run. Its gate then says whether it may be released.
     </Empty>
   );
   return (

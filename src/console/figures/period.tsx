@@ -1,5 +1,4 @@
-import { Button, Menu } from '@mantine/core';
-import { ChevronDown, Download } from 'lucide-react';
+import { Menu } from '@mantine/core';
 import { type ReactNode, useMemo, useState } from 'react';
 import { BoardReportLinkDocument, type DashboardQueryVariables } from '../api/generated.js';
 import { ask, download } from '../api/graphql.js';
@@ -8,6 +7,7 @@ import { EvidenceDialog } from '../runs/evidence-dialog.js';
 import { MoreFilters } from '../runs/filter-chips.js';
 import { figureFilterIn } from '../runs/links.js';
 import { ChoiceParam, useParams } from '../ui/address.js';
+import { DownloadMenu } from '../ui/download-menu.js';
 import { useDeed } from '../ui/forms.js';
 
 const USUAL_DAYS = 30;
@@ -42,19 +42,12 @@ export function PeriodControls({ period }: { period: DashboardQueryVariables }):
       {!from && !to && <ChoiceParam name="days" label="Period" usual={`Last ${USUAL_DAYS} days`} choices={PERIODS} />}
       <MoreFilters />
       {useMay('EXPORT_EVIDENCE') && (
-        <Menu>
-          <Menu.Target>
-            <Button variant="default" leftSection={<Download size={15} />} rightSection={<ChevronDown size={14} />}>
-              Export
-            </Button>
-          </Menu.Target>
-          <Menu.Dropdown>
-            <Menu.Item onClick={() => report()}>Report for a board, to print</Menu.Item>
-            <Menu.Item onClick={() => setBundleUntil(to ?? new Date().toISOString())}>
-              Evidence bundle of all the period's runs…
-            </Menu.Item>
-          </Menu.Dropdown>
-        </Menu>
+        <DownloadMenu label="Export">
+          <Menu.Item onClick={() => report()}>Report for a board, to print</Menu.Item>
+          <Menu.Item onClick={() => setBundleUntil(to ?? new Date().toISOString())}>
+            Evidence bundle of all the period's runs…
+          </Menu.Item>
+        </DownloadMenu>
       )}
       {bundleUntil && (
         <EvidenceDialog

@@ -1,5 +1,5 @@
-import { ActionIcon, Button, Group, Menu, Textarea, TextInput } from '@mantine/core';
-import { ChevronDown, Download, Ellipsis, Pause, Play, RotateCw, Square } from 'lucide-react';
+import { ActionIcon, Button, Group, Menu, TextInput } from '@mantine/core';
+import { Ellipsis, Pause, Play, RotateCw, Square } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import {
@@ -18,7 +18,8 @@ import { useMay } from '../api/hooks.js';
 import { EvidenceDialog } from '../runs/evidence-dialog.js';
 import { linkTo } from '../runs/links.js';
 import { ReportItems } from '../runs/report-items.js';
-import { DeedButton, FormDialog, tell, useDeed } from '../ui/forms.js';
+import { DownloadMenu } from '../ui/download-menu.js';
+import { DeedButton, FormDialog, ReasonField, tell, useDeed } from '../ui/forms.js';
 
 function Steering({ run: { id, state } }: { run: RunFactsFragment }): ReactNode {
   return (
@@ -50,27 +51,15 @@ function Downloads({ id }: { id: string }): ReactNode {
   const [record] = useDeed(async () => download((await ask(RecordLinkDocument, { id })).run.recordUrl));
   return (
     <>
-      <Menu width={220}>
-        <Menu.Target>
-          <Button
-            size="xs"
-            variant="default"
-            leftSection={<Download size={14} />}
-            rightSection={<ChevronDown size={13} />}
-          >
-            Download
-          </Button>
-        </Menu.Target>
-        <Menu.Dropdown>
-          {useMay('EXPORT_EVIDENCE') && <Menu.Item onClick={() => setExporting(true)}>Evidence bundle…</Menu.Item>}
-          <Menu.Item onClick={() => record()}>Every event, as JSON</Menu.Item>
-          <Menu.Divider />
-          <Menu.Label>The report</Menu.Label>
-          <ReportItems
-            fetch={async (format) => download((await ask(ReportLinkDocument, { id, format })).run.reportUrl)}
-          />
-        </Menu.Dropdown>
-      </Menu>
+      <DownloadMenu label="Download" size="xs">
+        {useMay('EXPORT_EVIDENCE') && <Menu.Item onClick={() => setExporting(true)}>Evidence bundle…</Menu.Item>}
+        <Menu.Item onClick={() => record()}>Every event, as JSON</Menu.Item>
+        <Menu.Divider />
+        <Menu.Label>The report</Menu.Label>
+        <ReportItems
+          fetch={async (format) => download((await ask(ReportLinkDocument, { id, format })).run.reportUrl)}
+        />
+      </DownloadMenu>
       {isExporting && <EvidenceDialog subject={{ runId: id }} close={() => setExporting(false)} />}
     </>
   );
@@ -79,7 +68,6 @@ function Downloads({ id }: { id: string }): ReactNode {
 function MoreActions({ run }: { run: RunFactsFragment }): ReactNode {
   const [open, setOpen] = useState<'link' | 'hold' | 'erase' | null>(null);
   const [runId, close, isAdmin] = [run.id, () => setOpen(null), useMay('MANAGE_THE_WORKSPACE')];
-  const reason = <Textarea name="reason" label="Reason" required data-autofocus />;
   return (
     <>
       <Menu width={220}>
@@ -129,7 +117,7 @@ function MoreActions({ run }: { run: RunFactsFragment }): ReactNode {
             }).then(() => tell('The hold is placed.'))
           }
         >
-          {reason}
+          <ReasonField />
         </FormDialog>
       )}
       {open === 'erase' && (
@@ -141,7 +129,7 @@ function MoreActions({ run }: { run: RunFactsFragment }): ReactNode {
           close={close}
           send={(fields) => mutate(RunEraseDocument, { input: { runId, reason: fields.text('reason') } })}
         >
-          {reason}
+          <ReasonField />
         </FormDialog>
       )}
     </>

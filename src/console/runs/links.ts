@@ -1,4 +1,5 @@
 import type { FigureFilter, RunFilter } from '../api/generated.js';
+import type { Params } from '../ui/address.js';
 
 type Value = string | number | boolean | readonly string[] | null | undefined;
 
@@ -16,8 +17,6 @@ export const changeLink = (reference: string): string => linkTo('/changes', { re
 export function tallyLink({ filter }: { filter: unknown }, label: string): string {
   return linkTo('/runs', { ...(filter as Record<string, Value>), label });
 }
-
-type Params = Partial<Record<string, string>>;
 
 const SHARED = [
   'caseId',

@@ -143,10 +143,14 @@ export function People(): ReactNode {
           columns={[
             {
               head: 'Name',
-              cell: ({ id, name, kind, identity }) => (
+              cell: ({ id, name, kind, identity, localOperator }) => (
                 <Named
                   name={id === you ? `${name} (you)` : name}
-                  about={`${words(kind)}${identity ? ', by single sign-on' : ''}`}
+                  about={
+                    localOperator
+                      ? 'Whoever holds the data folder'
+                      : `${words(kind)}${identity ? ', by single sign-on' : ''}`
+                  }
                 />
               ),
             },
@@ -165,7 +169,7 @@ export function People(): ReactNode {
                   <Pill>Deactivated</Pill>
                 ),
             },
-            { cell: (member) => <Buttons member={member} /> },
+            { cell: (member) => !member.localOperator && <Buttons member={member} /> },
           ]}
         />
       </Card>

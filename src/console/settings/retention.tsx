@@ -1,4 +1,4 @@
-import { Textarea, TextInput } from '@mantine/core';
+import { TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import {
   LegalHoldPlaceDocument,
@@ -11,13 +11,12 @@ import { mutate } from '../api/graphql.js';
 import { useApi, usePages } from '../api/hooks.js';
 import { runLink } from '../runs/links.js';
 import { plural } from '../ui/format.js';
+import { ReasonField } from '../ui/forms.js';
 import { Card, Time, To } from '../ui/page.js';
 import { Pill } from '../ui/pills.js';
 import { Loaded } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
 import { AdminButton } from './parts.js';
-
-const reason = <Textarea name="reason" label="Reason" required data-autofocus />;
 
 export function Retention(): ReactNode {
   const query = useApi(RetentionDocument, {});
@@ -55,7 +54,7 @@ export function Retention(): ReactNode {
         })
       }
     >
-      {reason}
+      <ReasonField />
     </AdminButton>
   );
   return (
@@ -95,7 +94,7 @@ export function Retention(): ReactNode {
                       mutate(LegalHoldReleaseDocument, { input: { id, reason: fields.text('reason') } })
                     }
                   >
-                    {reason}
+                    <ReasonField />
                   </AdminButton>
                 ),
             },

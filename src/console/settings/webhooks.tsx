@@ -86,7 +86,9 @@ function Deliveries({ hook }: { hook: Hook }): ReactNode {
 
 export function Webhooks(): ReactNode {
   const [secret, setSecret] = useState('');
-  const [opened, open] = useState<Hook | null>(null);
+  const pages = usePages(WebhooksDocument, {}, ({ webhooks }) => webhooks);
+  const [openedId, open] = useState<string>();
+  const opened = pages.data?.find(({ id }) => id === openedId);
   const shown = (
     <ShownOnce secret={secret} what="the signing secret">
       The receiver checks each message with it, as Standard Webhooks describes.
@@ -147,7 +149,7 @@ export function Webhooks(): ReactNode {
       >
         <PagedTable
           label="Table of webhooks"
-          pages={usePages(WebhooksDocument, {}, ({ webhooks }) => webhooks)}
+          pages={pages}
           empty={
             <Empty icon={Webhook} title="No webhooks yet">
               Add one to hear when a run ends, needs a review or asks a question.
@@ -165,7 +167,7 @@ export function Webhooks(): ReactNode {
             {
               cell: (hook) => (
                 <>
-                  <Button variant="subtle" size="compact-xs" c="var(--accent)" onClick={() => open(hook)}>
+                  <Button variant="subtle" size="compact-xs" c="var(--accent)" onClick={() => open(hook.id)}>
                     Deliveries
                   </Button>
                   {hook.removedAt ? <Pill>Removed</Pill> : buttons(hook)}

@@ -48,8 +48,11 @@ function Pair(): ReactNode {
       verb="Make a pairing key"
       send={create}
       result={
-        <ShownOnce what="the command" secret={`npx testimony worker --server ${location.origin} --pair ${secret}`}>
-          Run it on the machine within an hour. The worker then appears in this list.
+        <ShownOnce
+          what="the command"
+          secret={`npx --no -- testimony worker --server ${location.origin} --pair ${secret}`}
+        >
+          Run it within an hour, where Testimony is installed on the machine. The worker then appears in this list.
         </ShownOnce>
       }
     >

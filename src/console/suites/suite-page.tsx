@@ -1,5 +1,4 @@
-import { Button, Checkbox, Group, Menu, Textarea, TextInput } from '@mantine/core';
-import { ChevronDown, Download } from 'lucide-react';
+import { Button, Checkbox, Group, Textarea, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { Redirect, useLocation, useParams, useSearch } from 'wouter';
 import {
@@ -18,6 +17,7 @@ import { useApi, useMay, usePages } from '../api/hooks.js';
 import { linkTo, runLink, suiteLink } from '../runs/links.js';
 import { ReportItems } from '../runs/report-items.js';
 import { ReviewStatus, RunStatus } from '../runs/run-status.js';
+import { DownloadMenu } from '../ui/download-menu.js';
 import { count, dollars, duration, plural } from '../ui/format.js';
 import { DeedButton, DialogButton, type Fields } from '../ui/forms.js';
 import { Card, Page, Time, To } from '../ui/page.js';
@@ -59,20 +59,13 @@ function Actions({ suite: { id, state, verdict, finalVerdict, build } }: SuiteQu
           <TextInput name="build" label="Build" defaultValue={build ?? ''} />
         </DialogButton>
       )}
-      <Menu>
-        <Menu.Target>
-          <Button variant="default" leftSection={<Download size={15} />} rightSection={<ChevronDown size={14} />}>
-            Report
-          </Button>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <ReportItems
-            fetch={async (format: ReportFormat) =>
-              download((await ask(SuiteReportLinkDocument, { id, format })).suite.reportUrl)
-            }
-          />
-        </Menu.Dropdown>
-      </Menu>
+      <DownloadMenu label="Report">
+        <ReportItems
+          fetch={async (format: ReportFormat) =>
+            download((await ask(SuiteReportLinkDocument, { id, format })).suite.reportUrl)
+          }
+        />
+      </DownloadMenu>
     </>
   );
 }
@@ -81,7 +74,10 @@ function Tests({ suite }: SuiteQuery): ReactNode {
   const version = JSON.stringify([suite.counts, suite.signedOff]);
   const pages = usePages(SuiteTestsDocument, { id: suite.id }, (data) => data.suite.tests, { live: true, version });
   // With the hash that each had when it was chosen, so that a record that has grown since is refused.
-  const [chosen, setChosen] = useState<readonly Run[]>([]);
+  const [ticked, setChosen] = useState<readonly Run[]>([]);
+  // One that someone else has signed off loses its box, so it could never be taken out again.
+  const open = new Set(pages.data?.flatMap(({ run }) => (isOpen(run) ? run.id : [])));
+  const chosen = ticked.filter(({ id }) => open.has(id));
   const maySign = useMay('SIGN_OFF_RUNS');
   const plain =
     pages.data?.flatMap(({ run }) =>
@@ -96,9 +92,7 @@ function Tests({ suite }: SuiteQuery): ReactNode {
   if (only) return <Redirect to={runLink(only.id)} replace />;
   const actions = (
     <>
-      {maySign && pages.data?.some(({ run }) => isOpen(run)) && (
-        <To href={linkTo('/review', { suiteId: suite.id })}>Review one by one</To>
-      )}
+      {maySign && open.size > 0 && <To href={linkTo('/review', { suiteId: suite.id })}>Review one by one</To>}
       {maySign && plain.length > 0 && (
         <Button size="xs" variant="default" onClick={() => setChosen(plain)}>
           Choose the clean passes

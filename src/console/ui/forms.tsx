@@ -1,4 +1,4 @@
-import { Button, type ButtonProps, Group, Modal, Stack, Text } from '@mantine/core';
+import { Button, type ButtonProps, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -39,6 +39,10 @@ export class Fields {
   has(name: string): boolean {
     return this.data.has(name);
   }
+}
+
+export function ReasonField(): ReactNode {
+  return <Textarea name="reason" label="Reason" required data-autofocus />;
 }
 
 export function tell(message: string): void {

@@ -43,6 +43,8 @@ export class MemberType {
   @Has(() => String, 'The name, unique in the workspace.') name!: string;
   @Has(() => MemberKindEnum, 'Whether it is a person or a service.') kind!: string;
   @Has(() => Boolean, 'False once deactivated. Its name stays on all that it did.') active!: boolean;
+  @Has(() => Boolean, 'It stands for whoever holds the data folder, is always an admin, and cannot be changed.')
+  localOperator!: boolean;
   @Has(() => [RoleEnum], 'The roles that its groups gave it when it last signed on.') groupRoles!: readonly string[];
   @MayHave(() => IdentityType, 'For a member who uses single sign-on.') identity?: IdentityType;
 }
