@@ -97,7 +97,7 @@ function hintsOf(runs: readonly RunFigures[], metrics: Insights['metrics'], para
     parallel === 1 &&
       runs.length > 1 &&
       metrics.durationMs > WORTH_SHARING_MS &&
-      'The tests ran one at a time. --parallel runs several at once.',
+      'The tests ran one at a time. A suite can run several in parallel.',
   ].filter((hint) => hint !== false);
 }
 

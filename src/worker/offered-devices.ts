@@ -39,7 +39,7 @@ export class OfferedDevices {
 
   readonly open: OpenSession = async ({ device: kind, screen, hidden }) => {
     if (!this.profile.devices.includes(kind))
-      throw new Refusal('FORBIDDEN', `The worker was not started with --device ${kind}.`);
+      throw new Refusal('FORBIDDEN', `The worker was not started to offer its ${kind}.`);
     const release = kind === 'desktop' ? this.takeDesktop() : () => undefined;
     try {
       await this.trials.get(kind);

@@ -127,7 +127,7 @@ describe('a worker', () => {
     const open = () => remoteDevice(linkNow(), 'desktop', async () => []).open(SCREEN, []);
     const first = await open();
     await expect(open()).rejects.toThrow('already has a run');
-    await expect(sessionOn(linkNow())).rejects.toThrow('not started with --device browser');
+    await expect(sessionOn(linkNow())).rejects.toThrow('not started to offer its browser');
     await first.close();
     await open();
   });

@@ -71,7 +71,7 @@ export class Typist {
     return refuse(
       programs.length > 0
         ? `The secret ${name} may go only to ${programs.join(', ')}, and not to ${found}.`
-        : `The secret ${name} names no desktop program, so it may not go to ${found}. Set it with --program.`,
+        : `The secret ${name} names no desktop program, so it may not go to ${found}. Set it again, and name the program.`,
     );
   }
 

@@ -18,7 +18,7 @@ export function objectionTo(action: Action, state: RunState): string | null {
   if (unfit) return unfit;
   if (action.kind === 'open' && resolveAddress(action.url, baseUrl) === null) {
     return baseUrl === null
-      ? `${action.url} is a path, and the run has no base URL. Give one with --base-url, or write the whole address.`
+      ? `${action.url} is a path, and the run has no base URL. Give it one, or write the whole address.`
       : `${action.url} is not an address.`;
   }
   if (action.kind === 'upload' && !files.some((file) => file.name === action.file)) {

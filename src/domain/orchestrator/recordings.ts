@@ -23,7 +23,7 @@ function conditionsOf({ origin, case: { id, version }, device, screen, pipeline 
 
 function known(action: Action, runId: string): Action {
   if (Action.safeParse(action).success) return action;
-  const message = `The run ${runId} holds a "${action.kind}" action, which this version cannot repeat. Upgrade, or run with --fresh.`;
+  const message = `The run ${runId} holds a "${action.kind}" action, which this version cannot repeat. Upgrade, or start a fresh run, which repeats nothing from earlier ones.`;
   throw new Refusal('CONFLICT', message);
 }
 

@@ -84,8 +84,7 @@ export function divideWork(state: RunState, readings: Interpretation): Partial<S
 
   const opened = withPageOpen(tasks, state);
   if (opened) return { tasks: opened };
-  const noPage =
-    'No page is open. Give a base URL with --base-url, or begin with a step such as: Open https://example.com';
+  const noPage = 'No page is open. Give the run a base URL, or begin with a step such as: Open https://example.com';
   return isPrecondition
     ? { tasks: [], caveat: noPage }
     : { tasks: [], failure: failure('AI_COULD_NOT_COMPLETE', 'noPageOpen', noPage) };

@@ -24,7 +24,7 @@ describe('where a run is carried out', () => {
   });
 
   it("is this machine's desktop only when the starter says so", () => {
-    expect(() => placementOf({}, test('Device: desktop'), '')).toThrow('--device desktop');
+    expect(() => placementOf({}, test('Device: desktop'), '')).toThrow('Choose the desktop');
     expect(placementOf({ device: 'desktop' }, test(), '')).toEqual({ device: 'desktop' });
   });
 

@@ -46,6 +46,6 @@ export function placementOf(asked: Asked, test: Pick<TestCase, 'tags' | 'descrip
   if (device === 'browser' || asked.device === 'desktop') return { device };
   throw new Refusal(
     'INVALID_INPUT',
-    "The test declares the desktop. Give --device desktop to let it take over this machine's mouse and keyboard, --worker to use another machine, or --device browser.",
+    "The test declares the desktop. Choose the desktop as the run's device to let it take over this machine's mouse and keyboard, name a worker to use another machine, or choose the browser.",
   );
 }

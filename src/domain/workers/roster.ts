@@ -153,7 +153,10 @@ export function pair(state: Roster, pairing: Pairing, now: string): RosterEvent[
 }
 
 export function notAdmitted(why: string): Refusal {
-  return new Refusal('UNAUTHENTICATED', `This worker ${why}. To pair it again, give --pair with a key. ${NEW_KEY}`);
+  return new Refusal(
+    'UNAUTHENTICATED',
+    `This worker ${why}. To pair it again, run "testimony worker --pair KEY". ${NEW_KEY}`,
+  );
 }
 
 export function workerHolding(state: Roster, credentialHash: string): PairedWorker {

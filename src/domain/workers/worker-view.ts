@@ -73,7 +73,7 @@ export function whyUnserved(all: readonly WorkerView[], demand: Demand): Refusal
   if (equipped.length === 0)
     return new Refusal(
       'NOT_SET_UP',
-      `No worker called ${wanted} offers the ${demand.device}. Start the worker with --device ${demand.device}, or give the run --device ${meant[0]!.profile!.devices[0]}.`,
+      `No worker called ${wanted} offers the ${demand.device}. Start the worker as "testimony worker --device ${demand.device}", or choose the ${meant[0]!.profile!.devices[0]} as the run's device.`,
     );
   const states = equipped
     .slice(0, NAMES_TOLD)

@@ -61,7 +61,7 @@ export function diagnose(
         `Set a model, or give ${node} an example to stand in for its answer.`,
       );
     case 'requestFailed':
-      return as('SETUP', 'A live request got no answer', 'See the reason, or run without --live.');
+      return as('SETUP', 'A live request got no answer', 'See the reason, or run it on its recorded data.');
     case 'missingData':
       return as('TEST', 'The test lacks data', `Run "testimony sync --record", or add data for ${node} to the test.`);
     case 'missingReply':

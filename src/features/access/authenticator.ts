@@ -134,7 +134,7 @@ export class Authenticator extends UsesPlatform {
     const advice = groupsLeftOut
       ? 'The identity provider left the groups out of the token, as there are too many. Have it send app roles instead.'
       : open.length > 0
-        ? `Their groups have a role in: ${open.join(', ')}. Name one with --workspace, or the Testimony-Workspace header.`
+        ? `Their groups have a role in: ${open.join(', ')}. Name one as the workspace. A program does so in the Testimony-Workspace header.`
         : `An admin can give a role to one of the token's groups (${groups.join(', ') || 'it has none'}) with "testimony group map".`;
     return new Refusal('FORBIDDEN', `${name} has no role in this workspace. ${advice}`);
   }

@@ -90,11 +90,14 @@ export class HttpRequests {
 
     const url = resolveAddress(fill(request.url, encodeURIComponent), terms.baseUrl);
     if (url === null)
-      throw new Refusal('INVALID_INPUT', 'That is a path, and there is no base URL. Give one with --base-url.');
+      throw new Refusal(
+        'INVALID_INPUT',
+        'That is a path, and there is no base URL. Give one, or write the whole address.',
+      );
     const { origin } = new URL(url);
     const stray = secrets.find((secret) => !originsFor(secret, terms.allowedOrigins).includes(origin));
     if (stray)
-      throw new Refusal('FORBIDDEN', `The secret ${stray.name} may not be sent there. Store it with that --origin.`);
+      throw new Refusal('FORBIDDEN', `The secret ${stray.name} may not be sent there. Set it again with that origin.`);
     const hasBody = request.body !== undefined;
     const headers = new Headers({ accept: 'application/json', ...(hasBody && { 'content-type': 'application/json' }) });
     for (const [name, text] of Object.entries(request.headers ?? {})) headers.set(name, fill(text));

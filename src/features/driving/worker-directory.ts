@@ -7,8 +7,7 @@ import { whyUnserved, type WorkerView } from '../../domain/workers/worker-view.j
 import { Platform } from '../platform/platform.js';
 import { Leases } from './leases.js';
 
-export const NO_DESKTOP_ON_SERVER =
-  'A server does not hand over its own desktop. Name a worker that was started with --device desktop.';
+export const NO_DESKTOP_ON_SERVER = 'A server does not hand over its own desktop. Name a worker that offers one.';
 
 /** The workers, and how they are, on whichever node each is connected. */
 @Injectable()

@@ -15,7 +15,7 @@ export async function slotsOf(settings: Settings, input: SweepStartInput): Promi
   );
   const named = input.candidates.length > 0 ? input.candidates : usual;
   if (named.length === 0)
-    throw new Refusal('NOT_SET_UP', 'There are no models to compare. Name each with --candidate CONNECTION:MODEL.');
+    throw new Refusal('NOT_SET_UP', 'There are no models to compare. Name each candidate, as CONNECTION:MODEL.');
   const candidates = await Promise.all(named.map((text) => runModelNamed(settings, text)));
   const layers = await chooseModels(settings, (layer) => input.pipeline?.[layer] ?? input.model);
   const slots = await Promise.all(
