@@ -30,7 +30,7 @@ describe('a secret on a desktop', () => {
     expect(await refusal(granted(['notepad']))).toBe(
       'The secret password may go only to notepad, and not to mousepad.',
     );
-    expect(await refusal(granted(undefined))).toContain('--program');
+    expect(await refusal(granted(undefined))).toContain('name the program');
     expect(await refusal({})).toContain('was not given');
     await perform(type('nothing else'));
     await perform(press('Control', 's'));

@@ -167,7 +167,7 @@ describe('a worker', () => {
     expect(await told()).toMatchObject({ health: 'ONLINE', selectable: true });
     expect(await refusalOf({ worker: 'moody' })).toMatchObject({
       code: 'NOT_SET_UP',
-      message: expect.stringContaining('--device desktop'),
+      message: expect.stringContaining("choose the desktop as the run's device"),
     });
     expect(await refusalOf({ worker: 'nobody' })).toMatchObject({ code: 'NOT_FOUND' });
     expect((await refusalOf({ device: 'DESKTOP' })).message).toContain('does not hand over its own desktop');
