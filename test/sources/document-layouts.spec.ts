@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { NeedsModel } from '../../src/sources/read-source.js';
-import { outline, read } from './read.js';
+import { brief, outline, read } from './read.js';
 
 const warningsIn = async (text, name = 'a.md') =>
   (await read(name, text)).warnings.map(({ place, message }) => `${place}: ${message}`);
@@ -60,6 +60,26 @@ describe('two cases', () => {
       'a.md',
       '## Paying\n1. Open the bill\n2. Click Pay\n\nExpected:\n2. It is paid\n## Undoing\n1. Click Undo\n### Expected\nStep 1: It is due',
     ],
+    [
+      'conditions for a pass',
+      'a.md',
+      '## Paying\n1. Open the bill\n2. Click Pay\n3. **Pass:** It is paid\n## Undoing\n1. Click Undo\nPass if It is due',
+    ],
+    [
+      'results for each step',
+      'a.md',
+      '## Paying\n1. Open the bill\n2. Click Pay\n\n**Expected results per step:**\n- Step 2: It is paid\n## Undoing\n1. Click Undo\nExpected: It is due',
+    ],
+    [
+      'numbered names above titles',
+      'a.md',
+      '1. One\nTitle: Paying\n- Steps:\n  - Open the bill\n  - Click Pay\n    Expected: It is paid\n2. Two\nTitle: Undoing\n- Steps: Click Undo\n- Expected: It is due',
+    ],
+    [
+      'items that are all labels',
+      'a.md',
+      '## Paying\n- step: Open the bill\n- step: Click Pay\n- expected: It is paid\n- tag: smoke\n## Undoing\n- step: Click Undo\n- expected: It is due\n- status: Open',
+    ],
   ])('are read from %s', async (_, name, text) => {
     expect(await outline(name, text)).toEqual([
       [null, 'Paying', PAY],
@@ -80,6 +100,21 @@ describe('two cases', () => {
     expect(await outline('a.md', '#### TC7\n## Paying\n1. Click Pay\n## UAT-8\n1. Click Undo')).toEqual([
       ['TC7', 'Paying', [['Click Pay']]],
       ['UAT-8', 'UAT-8', [['Click Undo']]],
+    ]);
+  });
+
+  it('are items that each hold a whole scenario', async () => {
+    const { cases } = await read(
+      'a.md',
+      '1. Given a bill, when I pay, then it is paid\n2. Given none, then none is due',
+    );
+    expect(cases.map(brief)).toEqual([[['Given a bill, when I pay', 'it is paid']], [['Given none', 'none is due']]]);
+  });
+
+  it('begin at ids and names in other languages', async () => {
+    expect(await outline('a.txt', 'CT01.2 - Pagar\n1. Pague\nTestfall 2: Storno\n1. Weiter')).toEqual([
+      ['CT01.2', 'Pagar', [['Pague']]],
+      [null, 'Testfall 2: Storno', [['Weiter']]],
     ]);
   });
 
@@ -109,6 +144,11 @@ describe('one case', () => {
     ],
     ['1. Save\n\n**Not expected results:**\n- A delay', [['Save', 'Not expected results:\nA delay']]],
     ['1. Save\n2. Reload\n\nExpected:\n3. One row', [['Save'], ['Reload']], 'One row'],
+    ['Steps:\n1. Tag the following rows\n   1. row A\n   2. row B', [['Tag the following rows\nrow A\nrow B']]],
+    ['**What to test:**\n- Speed\n- Looks\n\n**Steps:**\n1. Save', [['Save']]],
+    ['Steps:\n1. Save\n\n**Hoped:**\n- One row', [['Save', 'One row']]],
+    ['1. Log in\nPass: hunter2\n2. Save', [['Log in\nPass: hunter2'], ['Save']]],
+    ['1. Add a task\n   - Description: Milk\n2. Save', [['Add a task', null, 'Description: Milk'], ['Save']]],
     ['1. Save\nResult: PASS', [['Save']]],
     [
       '## Step 1: Paying\n1. Open it\n2. Click Pay\n3. A receipt appears',
@@ -158,6 +198,16 @@ describe('warnings', () => {
       'line 3: This picture was not used, nor is any later one.',
       'line 7: "Click Undo" was not used as a step or an expectation, nor was 1 more line.',
     ]);
+  });
+
+  it('name a result that may hold an action', async () => {
+    expect(await warningsIn('1. Save. Expected: Saved. Reload. Expected: Kept')).toEqual([
+      expect.stringContaining('was all taken for a result'),
+    ]);
+  });
+
+  it('name a title that is struck out', async () => {
+    expect(await warningsIn('# ~~A~~\n1. Click Pay')).toEqual([expect.stringMatching(/^line 1: .*struck out/)]);
   });
 
   it('name a test that is only a sentence', async () => {

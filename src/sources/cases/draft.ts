@@ -6,9 +6,10 @@ import { sentencesOf } from './typed-text.js';
 import { type Field, isBlank, isBlankResult, isRunResult } from './names.js';
 import { looksLikeStep } from './wording.js';
 
-const CASE_PREFIX = /^(?:test ?case|test|scenario|case)\s*#?(?:\d+(?:\.\d+)*\s*(?:[:.)–—-]\s*|$)|:\s*)/i;
+const CASE_PREFIX =
+  /^(?:test ?case|test|scenario|case|testfall|caso de (?:teste|prueba)|cas de test|(?:sz|esc|sc|c)[eé]n[aá]rio)\s*#?(?:\d+(?:\.\d+)*\s*(?:[:.)–—-]\s*|$)|:\s*)/i;
 const OWN_ID =
-  /^(?:\p{Extended_Pictographic}\S? )?(?:[Tt]est ?[Cc]ase:? )?(?:\[(?<id>[A-Z][\w.-]*\d)\]|(?<tc>TC[\w.-]*\d|\d+-TC)(?=[\s:.]|$)|(?<key>[A-Z][A-Z\d]*(?:[-_][A-Z\d]+)*[-_][A-Z]?\d+)(?=:|$| [–—·|-] ))[\s:.–—·|-]*/u;
+  /^(?:\p{Extended_Pictographic}\S? )?(?:[Tt]est ?[Cc]ase:? )?(?:\[(?<id>[A-Z][\w.-]*\d)\]|(?<tc>(?:TC|(?:CT|CP|UAT)(?=\d))[\w.-]*\d|\d+-TC)(?=[\s:.]|$)|(?<key>[A-Z][A-Z\d]*(?:[-_][A-Z\d]+)*[-_][A-Z]?\d+)(?=:|$| [–—·|-] ))[\s:.–—·|-]*/u;
 
 const OUTCOMES = ['expected', 'passCriteria', 'failCriteria', 'postconditions'] as const;
 export const isOutcome = (field: Field): boolean => (OUTCOMES as readonly Field[]).includes(field);

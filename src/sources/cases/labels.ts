@@ -7,17 +7,29 @@ import { looksLikeAction, looksLikeCheck, looksLikeStep } from './wording.js';
 
 const REMARK = /^\W*(?:notes?|comments?|remarks?|actual|screenshots?|attachments?|pass\W*fail)\b/i;
 const ANY_LABEL = /^[^:："]{1,40}(?:: |:$|：)/;
+/** With one word after it, `Pass:` is a password. */
+const VERDICT_IF = /^(?:pass(?:es)?|(?<fails>fails?))(?: (?:if|when):?|:) (?<condition>\S+ .*\p{L}.*)/isu;
+const OF_RUN = /^\W*(?:actual|status)\b/i;
+const PER_STEP = /^expected(?: \w+)? (?:per|by|(?:for|after|at) each) step:?$/i;
 const OF_WHOLE_CASE = /^(?:|(?:final|overall|general|global|end)e?s?)$/i;
 
 export const isRemark = (text: string, value: string): boolean => REMARK.test(text) || isRunResult(value);
 
-/** Gives `Final expected result:` the label that it holds. Other words may matter, so such a label stays as a caption. */
+/** Whether what stands under a label that a run does not use may be a step all the same. How a run went is none. */
+export const mayBeStepUnder = (name: string, text: string): boolean => !OF_RUN.test(name) && looksLikeStep(text);
+
+/** Gives `Pass:` and `Final expected result:` a known label. Other words may matter, so such a label stays as a caption. */
 export function withKnownLabel(block: Block): Block {
   if (block.kind !== 'heading' && (block.kind !== 'line' || block.literal)) return block;
+  if (PER_STEP.test(block.text)) return { ...block, text: 'Expected:' };
+  const isApart = block.kind === 'heading' ? block.level > 1 : block.stressed === true || !block.marker;
+  const { fails, condition } = (isApart && VERDICT_IF.exec(block.text)?.groups) || {};
+  if (condition && !isRunResult(condition))
+    return { ...block, text: `${fails ? 'Fail criteria' : 'Expected'}: ${condition}` };
   const [, name, colon, value = ''] = /^(\S+ [^:："“`]{1,50})(?:([:：])\s*(.*))?$/s.exec(block.text) ?? [];
   const standsOut = block.kind === 'heading' || block.bold === true;
   const isMarked = colon ? !value || standsOut || block.stressed : standsOut;
-  if (!name || !isMarked || labelOf(block.text) || looksLikeStep(name)) return block;
+  if (!name || !isApart || !isMarked || labelOf(block.text) || looksLikeStep(name)) return block;
   const words = name.split(' ').filter((word) => /[\p{L}\d]/u.test(word));
   if (words.length > 5) return block;
   for (let from = 0; from < words.length; from++)
@@ -52,7 +64,8 @@ export function isEntryOfStep({ draft: { steps } }: Position, { value }: Label, 
 export function isBesideSteps({ draft, stepsItem }: Position, line: Line): boolean {
   const { head } = draft.steps;
   if (!head || line.marker !== 'bullet' || !ANY_LABEL.test(line.text) || looksLikeAction(line.text)) return false;
-  if (line.indent === stepsItem?.indent) return head.marker !== 'bullet' || head.indent > line.indent;
+  if (line.indent === stepsItem?.indent)
+    return head.marker !== 'bullet' || head.indent > line.indent || labelOf(stepsItem.text)?.value !== '';
   return head.marker === 'number' && isIndented(head, line);
 }
 
@@ -104,6 +117,6 @@ export function resumesSteps({ draft, section }: Position, line: Line): boolean 
   if (!head) return (first !== undefined || field === 'description') && line.indent <= (first?.indent ?? 0) && isStep;
   if (!label || isIndented(line, head)) return false;
   // Results may carry the numbers of their steps, or count on from them.
-  if (isOutcome(field) && !first && !isStep) return false;
+  if (isOutcome(field) && !isStep && (!first || line.number! <= (head.number ?? 0))) return false;
   return (line.number ?? 0) > 1 || (first !== undefined && isStep);
 }

@@ -8,6 +8,7 @@ import {
   isLabel,
   isRemark,
   leavesSection,
+  mayBeStepUnder,
   resumesSteps,
 } from './labels.js';
 import { linesOf, Numbering, readLine, withLineBreaks } from './lines.js';
@@ -156,7 +157,7 @@ export class Outline implements Position {
     this.section = { field, name, level, label: level === LABEL_LINE ? line : undefined };
     if (!line) return;
     if (field === 'steps' && level === LABEL_LINE && line.marker === 'bullet') this.stepsItem = line;
-    if (field === 'aside' || field === 'data') this.describe(line, looksLikeStep(value));
+    if (field === 'aside' || field === 'data') this.describe(line, mayBeStepUnder(name, value));
     else if (value && isList(field))
       for (const text of withLineBreaks(value).split('\n')) {
         const entry =
@@ -175,9 +176,15 @@ export class Outline implements Position {
     const endsInExpectation = !isList(label?.field) && splitExpected(line.text).length > 1;
     if (endsInExpectation && (this.section?.field ?? 'steps') !== 'steps')
       this.open({ field: 'steps', value: '' }, LABEL_LINE);
+    // An item that holds all of Given, When and Then is a scenario of its own.
+    if (endsInExpectation && line.marker && !this.draft.labelled && /^given /i.test(line.text))
+      this.begin(line.text, TITLE_LINE, line.place);
     if (endsInExpectation) return this.addStep(line);
     if (leavesSection(this, line))
       this.section = this.draft.labelled ? { field: 'steps', level: LABEL_LINE } : undefined;
+    // A title is never a whole list.
+    if (this.section?.field === 'title' && line.marker && next?.kind === 'line' && next.marker === line.marker)
+      this.section = line.marker === 'number' ? undefined : { ...this.section, field: 'description' };
     const isHolder = label?.field !== 'expected' && holdsCase(this, line, next);
     if (isHolder || (!label && numbersCase(this, line, next))) {
       this.begin(line.text, TITLE_LINE, line.place);
@@ -210,7 +217,7 @@ export class Outline implements Position {
     if (label?.field === 'aside' && label.value && head && (!line.marker || draft.steps.isUnder(line)))
       return isEntryOfStep(this, label, line, head)
         ? this.addStep(line)
-        : this.describe(line, looksLikeStep(label.value));
+        : this.describe(line, mayBeStepUnder(label.name, label.value));
     if (label && isLabel(this, label, line, head) && !this.isResultAfterAll(label, line, next))
       return this.open(label, LABEL_LINE, line);
     if (isTitle(this, line, head, next)) return this.readHeading({ ...line, kind: 'heading', level: TITLE_LINE }, next);
@@ -264,10 +271,14 @@ export class Outline implements Position {
       draft.addPlainResult(line, section!.name!, section!.label?.place === line.place ? section!.label : line);
     else if (field && field !== 'description' && field !== 'aside' && field !== 'data') {
       // A list that merely counts 1, 2, 3 is about the case as a whole.
-      const isOfStep = field === 'expected' && (line.namesStep ?? (section!.first!.number ?? 0) > 1);
+      const isOfStep = field === 'expected' && (line.namesStep ?? (section.first!.number ?? 0) > 1);
       if (!isOfStep || !draft.steps.expectAfter(line)) draft.add(field, line);
       if (field === 'id' || field === 'title') this.section = undefined;
-    } else this.describe(line, (field !== 'description' || line.marker !== null) && looksLikeStep(line.text));
+    } else
+      this.describe(
+        line,
+        (field !== 'description' || line.marker !== null) && mayBeStepUnder(section?.name ?? '', line.text),
+      );
   }
 
   private addStep(line: Line): void {

@@ -3,7 +3,7 @@ import { excerpt, type SourceWarning, takenFor } from './block.js';
 import { isNone } from './names.js';
 import { passwordsInCase } from './passwords.js';
 import { ARROW } from './step-list.js';
-import { splitOutsideQuotes } from './typed-text.js';
+import { outsideQuotes, splitOutsideQuotes } from './typed-text.js';
 import { mayBeResult } from './wording.js';
 
 export const PASSWORD_WARNING =
@@ -18,6 +18,7 @@ export function reviewCases(found: readonly { testCase: TestCase; place: string 
     const { externalId, steps, title } = testCase;
     if (steps.length === 0) warnings.push({ place, message: `The case ${excerpt(title)} has no steps.` });
     warnings.push(...steps.flatMap((step) => resultAfterArrow(step, place)), ...dropNone(testCase, place));
+    warnings.push(...steps.flatMap((step) => secondLabelIn(step, place)));
     for (const password of passwordsInCase(testCase, place)) {
       if (!passwordPlaces.has(password.place)) warnings.push({ place: password.place, message: PASSWORD_WARNING });
       passwordPlaces.add(password.place);
@@ -51,6 +52,13 @@ function resultAfterArrow({ action, expected, place }: CaseStep, casePlace: stri
   const [, tail, more] = expected || !/[>→]/.test(action) ? [] : splitOutsideQuotes(action, ARROW);
   if (!tail || more || !mayBeResult(tail)) return [];
   return [takenFor('action', { text: tail, place: place ?? casePlace })];
+}
+
+/** Between two `Expected:` labels on one line there is mostly an action, which would be checked and not done. */
+function secondLabelIn({ expected, place }: CaseStep, casePlace: string): SourceWarning[] {
+  if (!expected?.includes('Expected') || !/[.;] Expected(?: results?)?:/i.test(outsideQuotes(expected))) return [];
+  const message = `${excerpt(expected)} was all taken for a result. If it holds an action, make that a step of its own.`;
+  return [{ place: place ?? casePlace, message }];
 }
 
 /** A table's only result, in the row that begins the case, may be that of its first step or of the whole case. */

@@ -19,13 +19,20 @@ export const ARROW = / (?:=>|-{1,2}>|→) /g;
 const EXPECTED_INLINE =
   /(?:(?<=[\s.,;])\(?(?:Expected|EXPECTED|Expect)|(?<=[.,;|>→–—-] ?)expected|\(expected)(?: (?:[Rr]esults?|RESULTS?|[Oo]utcome))? ?:/;
 
+function thenIn(text: string): RegExpExecArray | null {
+  const match = /^(?:given|when) /i.test(text) ? /, then /i.exec(text) : null;
+  return match && readingAfterThen(text.slice(match.index + match[0].length)) !== 'action' ? match : null;
+}
+
 /** Parts `Click "Save". Expected: "Saved" is shown`. An arrow does so only before a check, since menu paths have arrows too. */
 export function splitExpected(text: string): [action: string, expected?: string] {
-  if (!/expect|[>→]/i.test(text)) return [text];
+  if (!/expect|[>→]|, then /i.test(text)) return [text];
   const bare = outsideQuotes(text);
   const arrow = [...bare.matchAll(ARROW)].at(-1);
   const match =
-    EXPECTED_INLINE.exec(bare) ?? (arrow && looksLikeResult(bare.slice(arrow.index + arrow[0].length)) ? arrow : null);
+    EXPECTED_INLINE.exec(bare) ??
+    thenIn(bare) ??
+    (arrow && looksLikeResult(bare.slice(arrow.index + arrow[0].length)) ? arrow : null);
   if (!match) return [text];
   const expected = text.slice(match.index + match[0].length).trim();
   const action = text
@@ -40,7 +47,7 @@ type Reading = Part | 'doubtful';
 /** What a line with no label is to the action that it stands under. */
 function readingOf({ text, marker }: Line, action: string | undefined, isUnderHeading: boolean): Reading {
   if (!action) return 'action';
-  const hasColon = action.endsWith(':');
+  const hasColon = action.endsWith(':') || /\b(?:following|as follows)\b/i.test(action.slice(0, 500));
   if (looksLikeAction(text)) return !hasColon && mayBeResult(text) ? 'doubtful' : 'action';
   const isValue = /^[\p{L} -]{1,30}: \S/u.test(text);
   // After an action's colon come its details, but a statement there is what follows from it.

@@ -21,16 +21,23 @@ export function holdsCase({ draft, section, titleItem }: Position, line: Line, n
   return next.marker !== null && looksLikeAction(next.text) && namesSteps && !line.text.endsWith('.');
 }
 
+/** Under a step, `Title: Trip` is something to fill in. */
+function opensCase(line: Line, next: Line): boolean {
+  const opened = fieldOpenedBy(next);
+  if (opened === 'steps' || opened === 'preconditions') return !/^(?:action|step)\b/i.test(next.text);
+  if ((opened !== 'id' && opened !== 'title' && opened !== 'description') || line.text.endsWith(':')) return false;
+  const mayBeEntry = /^(?:id|title|name|description|summary):/i.test(next.text) && looksLikeAction(line.text);
+  return !mayBeEntry && (line.bold === true || !isIndented(next, line));
+}
+
 /** Whether a numbered line is a title, with the labelled parts of its case after it. */
 export function numbersCase(at: Position, line: Line, next: Block | undefined): boolean {
   const { draft, section, previous, titleItem } = at;
   if (line.marker !== 'number' || line.namesStep || next?.kind !== 'line' || next.marker === 'number') return false;
-  const opened = fieldOpenedBy(next);
-  const opensCase = (FIRST_PARTS.has(opened) || opened === 'id') && !/^(?:action|step)\b/i.test(next.text);
-  if (!opensCase || (isList(section?.field) && !section?.first)) return false;
+  if (!opensCase(line, next) || (isList(section?.field) && !section?.first)) return false;
   if (!titleItem) return draft.steps.length === 0 && !isList(section?.field);
-  const goesOnList = previous?.marker === 'number' && line.number !== titleItem.line.number! + 1;
-  return draft.steps.length > 0 && line.after === 'gap' && !goesOnList;
+  const signs = [line.number === titleItem.line.number! + 1, line.after === 'gap', previous?.marker !== 'number'];
+  return draft.steps.length > 0 && signs.filter(Boolean).length > 1;
 }
 
 /** A line with no marker is a title if it names a case, is bold, or stands just before a case's first part. */
@@ -40,7 +47,8 @@ export function isTitle(at: Position, line: Line, head: Line | undefined, next: 
   if (namesCase(line.text)) return true;
   if ((section && !section.first) || (line.after !== 'gap' && draft.steps.length > 0)) return false;
   const beginsCase = FIRST_PARTS.has(fieldOpenedBy(next)) || (next?.kind === 'line' && next.number === 1);
-  const isCaption = section && isOutcome(section.field) && line.text.endsWith(':') && next?.kind === 'line';
+  const isInCase = section && (isOutcome(section.field) || (section.field === 'steps' && draft.steps.length > 0));
+  const isCaption = isInCase && line.text.endsWith(':') && next?.kind === 'line';
   if (line.bold) return !isCaption || beginsCase || looksLikeAction(next.text);
   if (line.after !== 'gap' || line.text.length > 120 || /[.:!]$/.test(line.text)) return false;
   const isFirst = draft === root && !section && draft.part('title').length + draft.part('description').length === 0;

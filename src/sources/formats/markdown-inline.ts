@@ -14,7 +14,7 @@ const FORMATTING =
 
 /** Drops Markdown's marks from a line, and leaves what is quoted exactly as it was typed. */
 export function plainText(source: string): string {
-  if (!/[*_\\&<[]/.test(source)) return source;
+  if (!/[*_\\&<[~]/.test(source)) return source;
   const kept: string[] = [];
   const masked = source.replace(KEPT, (span) => `"${HOLE}${kept.push(span) - 1}"`);
   let text = '';

@@ -14,8 +14,9 @@ type Token = ReturnType<typeof markdown.parse>[number];
 const FRONT_MATTER = /^\s*---[ \t]*\n(?=(?:#.*\n|\n){0,50}[\w"' -]+:)([^]*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const BREAK = /<br\s*\/?>/gi;
 const TABLE_RULE = /^(?=.*\|)[\s|:]*-[\s|:-]*$/;
-const PICTURE = /^\s*(?:[-*] +)?(?:!\[[^\]]*\]\([^)]*\)|<img [^>]*>)\s*$/;
-const STRUCK = /~~([^~\s][^~]{0,2000})~~ ?/g;
+const PICTURE = /^\s*(?:[-*] +)?(?:!\[[^\]]*\]\([^)]*\)|<img [^>]*>|\{\{< ?(?:image|figure) [^>]*>\}\})\s*$/;
+const STRUCK = /(?<![\p{L}\p{N}~\\])~~([^~\s][^~]{0,2000})(?<![ \\])~~(?![\p{L}\p{N}~]) ?/gu;
+const STRUCK_TITLE = 'This title is struck out, but what stands under it was read. Remove it if it must not run.';
 const OF_FEATURE = /^[ \t]*(?:Background:|Examples:|# ?language ?:)/m;
 const LINES_AT_ONCE = 20_000;
 
@@ -55,6 +56,7 @@ export const read: Reader = async (source, emit, limits) => {
     lines.readUpTo(from);
     lines.skipTo(to, isComment);
     if (isHeading) emit({ kind: 'heading', level: Number(tag.slice(1)), text: plainText(inner), place });
+    if (isHeading && /^~~.*~~$/.test(inner)) emit({ kind: 'warning', place, message: STRUCK_TITLE });
     if (isHtmlTable) (await import('./html.js')).readHtml(content, emit, place);
     if (type === 'fence' && holdsTest(info, content, raws[from]!)) {
       // Only Gherkin's own reader shares a background out, and fills an outline in.
