@@ -29,6 +29,7 @@ import { SignInLinks } from '../sessions/sign-in-links.js';
 import { WebhookSender } from '../webhooks/webhook-sender.js';
 import { serveWorkers } from '../workers/serve-workers.js';
 import { Gatekeeper } from './gatekeeper.js';
+import { HttpAdapter } from './http-adapter.js';
 import { apolloOptions } from './http-graphql.js';
 import { routes } from './routes.js';
 import { serveWebSockets } from './websocket-graphql.js';
@@ -90,11 +91,10 @@ export async function startServer(
   await checkBrowserOptions(config.browser);
   const platform = await openPlatform('server', config, record);
   const graphql = GraphQLModule.forRoot<ApolloDriverConfig>({ driver: ApolloDriver, ...apolloOptions(config.limits) });
-  const app = await NestFactory.create<NestExpressApplication>(AppModule.with(platform, graphql), {
+  const app = await NestFactory.create<NestExpressApplication>(AppModule.with(platform, graphql), new HttpAdapter(), {
     logger: false,
     abortOnError: false,
     bodyParser: false,
-    forceCloseConnections: true,
   });
   app.disable('x-powered-by');
   app.disable('etag');
