@@ -43,31 +43,36 @@ const APPEND_ONLY = `
 // The lock lasts until the commit, so positions follow commit order and a reader can never pass an event that is still
 // to appear. Each later statement takes its snapshot under that lock, so it sees the end of the log and of each stream.
 // A counter row would serve too, but would slow every append for as long as a backup keeps its old versions alive.
+// It takes the eight fields of each row, with a stream's rows together, and checks the first row of each stream.
 // It returns the last position, then the streams that were not where expected, with spaces between.
 const APPEND = `
-  create function append_events(head_streams text[], head_seqs integer[], lines text) returns text
+  create function append_events(given integer, fields text) returns text
   language plpgsql as $$
   declare
+    f text[] := string_to_array(fields, chr(31));
     head bigint;
     refused text[];
     stored bigint;
     nothing text;
   begin
+    if cardinality(f) <> 8 * given then
+      raise exception 'A field of an event holds a control character';
+    end if;
     nothing := pg_advisory_xact_lock(x'5445535400'::bigint);
 
     select
       coalesce((select position from events order by position desc limit 1), 0),
       array(
-        select h.stream from unnest(head_streams, head_seqs) as h(stream, seq)
-        where h.seq <> coalesce((
+        select f[i + 1] from (select generate_series(1, cardinality(f), 8) as i) rows
+        where case when f[i + 1] = f[i - 7] then false else f[i]::integer - 1 <> coalesce((
           -- The lower bound keeps the index scan from collecting a whole page of the stream.
-          select e.seq from events e where e.stream = h.stream and e.seq >= h.seq order by e.seq desc limit 1), 0))
+          select seq from events where stream = f[i + 1] and seq >= f[i]::integer - 1 order by seq desc limit 1), 0) end)
     into head, refused;
 
     insert into events
-      select head + row_number() over (), f[1]::integer, f[2], f[3], f[4], f[5], f[6], f[7], f[8]
-      from (select string_to_array(string_to_table(lines, chr(30)), chr(31)) as f) fields
-      where f[2] <> all (refused);
+      select head + row_number() over (), f[i]::integer, f[i + 1], f[i + 2], f[i + 3], f[i + 4], f[i + 5], f[i + 6], f[i + 7]
+      from (select generate_series(1, cardinality(f), 8) as i) rows
+      where f[i + 1] <> all (refused);
     get diagnostics stored = row_count;
 
     head := head + stored;

@@ -74,6 +74,14 @@ describe('the PostgreSQL store', () => {
     expect(await valueOf('select max(position) = count(*) from events')).toBe(true);
   });
 
+  it('refuses a row that would shift the fields of those after it, and stores those', async () => {
+    const [odd, sound] = [rowsAfter(newStream(), 0), rowsAfter(newStream(), 0)];
+    const start = await store.head();
+    const refused = store.append([{ ...odd[0], payload: '\x1f1'.repeat(8) }]);
+    await Promise.all([expect(refused).rejects.toThrow('control character'), store.append(sound)]);
+    expect((await store.readAll(start, 10)).rows).toMatchObject([{ payload: sound[0].payload }]);
+  });
+
   it('waits for the disk even where the database is set not to', async () => {
     const ref = newStream();
     const careless = new PostgresStore({ ...record.connection, options: '-c synchronous_commit=off' });

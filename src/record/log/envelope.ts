@@ -37,23 +37,23 @@ export function sha256(content: string | Uint8Array): string {
   return hash('sha256', content);
 }
 
-/** The RFC 8785 form. Members are listed in sorted order, which is all that JSON.stringify lacks for these types. */
+const NEEDS_ESCAPES = /[^ !#-[\]-~]/;
+
+/** The text between the quotes of a JSON string. Few need escapes, and looking for them is the faster part. */
+function escaped(text: string): string {
+  return NEEDS_ESCAPES.test(text) ? JSON.stringify(text).slice(1, -1) : text;
+}
+
+/** The RFC 8785 form: members in sorted order, each as JSON.stringify writes it. */
 export function canonicalEnvelope(envelope: Envelope): string {
   const { actor, blobs, commitment, format, id, previous, seq, spilled, stream, time, type, workspace } = envelope;
-  return JSON.stringify({
-    actor,
-    blobs,
-    commitment,
-    format,
-    id,
-    previous,
-    seq,
-    spilled,
-    stream,
-    time,
-    type,
-    workspace,
-  });
+  return (
+    `{"actor":"${escaped(actor)}","blobs":${blobs.length === 0 ? '[]' : JSON.stringify(blobs)},` +
+    `"commitment":"${escaped(commitment)}","format":${format},"id":"${escaped(id)}",` +
+    `"previous":${previous === null ? null : `"${escaped(previous)}"`},"seq":${seq},"spilled":${spilled},` +
+    `"stream":"${escaped(stream)}","time":"${escaped(time)}","type":"${escaped(type)}",` +
+    `"workspace":"${escaped(workspace)}"}`
+  );
 }
 
 export function hashEnvelope(envelope: Envelope): string {

@@ -22,7 +22,6 @@ export interface WrittenEvents<Event extends DomainEvent> {
 
 const NAME = /^[\x21-\x7e]{1,200}$/;
 const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
-const LONE_SURROGATE = /\p{Surrogate}/u;
 
 export function isStreamRef({ workspace, stream }: StreamRef): boolean {
   return NAME.test(workspace) && NAME.test(stream);
@@ -45,7 +44,7 @@ export function writeEvents<Event extends DomainEvent>(
   let { seq, hash: previous } = head;
   for (const { type, data, blobs = [], actor = defaultActor, time = now } of events) {
     // What is stored stays for ever, so nothing gets in that another verifier would reject.
-    if (!NAME.test(type) || !TIME.test(time) || LONE_SURROGATE.test(actor)) {
+    if (!NAME.test(type) || (time !== now && !TIME.test(time)) || !actor.isWellFormed()) {
       throw new Error(`Not an event's type, time and actor: ${JSON.stringify([type, time, actor])}`);
     }
     seq += 1;

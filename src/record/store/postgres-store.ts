@@ -13,6 +13,7 @@ import {
   type Wake,
 } from './event-store.js';
 import { GroupCommit, GROUPS_IN_FLIGHT, type GroupOutcome } from './group-commit.js';
+import { PreparedCall } from './prepared-call.js';
 import { Watchers } from './watchers.js';
 
 /** A database has only one log of its own. */
@@ -21,13 +22,14 @@ export const POSTGRES_IDENTITY = 'postgres';
 const QUERY_TIMEOUT_MS = 10_000;
 const READERS = 4;
 
-const COLUMNS = 'seq, envelope, key_id as "keyId", mac, salt, payload';
+const COLUMNS = 'seq, envelope, key_id, mac, salt, payload';
 const STATEMENTS = {
-  append: 'select append_events($1, $2, $3) as outcome',
+  append: 'select append_events($1, $2)',
   read: `select ${COLUMNS} from events where stream = $1 and workspace = $2 and seq > $3::bigint order by seq limit $4`,
-  readAll: `select position, workspace, stream, ${COLUMNS} from events where position > $1 order by position limit $2`,
-  head: 'select coalesce(max(position), 0) as head from events',
+  read_all: `select ${COLUMNS}, workspace, stream, position from events where position > $1 order by position limit $2`,
+  head: 'select coalesce(max(position), 0) from events',
 };
+const PREPARE = Object.entries(STATEMENTS).map(([name, text]) => `prepare ${name} as ${text}`);
 
 // Whatever the server's defaults, a commit waits for the disk and append_events gets a new snapshot for each statement.
 // Plans are made once, and one made while the table was small must not scan it when it is large.
@@ -53,7 +55,7 @@ export class PostgresStore implements EventStore {
       query_timeout: QUERY_TIMEOUT_MS,
       min: 1,
       // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, though its type says void
-      onConnect: (client) => client.query(SESSION_SETTINGS),
+      onConnect: (client) => client.query([SESSION_SETTINGS, ...PREPARE].join(';')),
     };
     this.writers = createPool({ ...config, max: GROUPS_IN_FLIGHT });
     this.readers = createPool({ ...config, max: READERS });
@@ -74,27 +76,20 @@ export class PostgresStore implements EventStore {
   }
 
   async read({ workspace, stream }: StreamRef, after: number, limit: number): Promise<EventRow[]> {
-    const rows = await query<EventRow>(this.readers, 'read', [stream, workspace, after, limit]);
-    return rows.map(({ seq, envelope, keyId, mac, salt, payload }) => ({
-      workspace,
-      stream,
-      seq,
-      envelope,
-      keyId,
-      mac,
-      salt,
-      payload,
-    }));
+    const rows = await call(this.readers, 'read', [stream, workspace, String(after), String(limit)]);
+    return rows.map((fields) => rowOf(fields, workspace, stream));
   }
 
   async readAll(after: Position, limit: number): Promise<RowPage> {
-    const rows = await query<EventRow & { position: string }>(this.readers, 'readAll', [after, limit]);
-    return { rows, position: BigInt(rows.at(-1)?.position ?? after) };
+    const rows = await call(this.readers, 'read_all', [String(after), String(limit)]);
+    return {
+      rows: rows.map((fields) => rowOf(fields, fields[6]!, fields[7]!)),
+      position: BigInt(rows.at(-1)?.[8] ?? after),
+    };
   }
 
   async head(): Promise<Position> {
-    const [row] = await query<{ head: string }>(this.readers, 'head', []);
-    return BigInt(row!.head);
+    return BigInt((await call(this.readers, 'head', []))[0]![0]!);
   }
 
   watch(wake: Wake): () => void {
@@ -110,12 +105,8 @@ export class PostgresStore implements EventStore {
   private async commit(appends: readonly Append[]): Promise<GroupOutcome> {
     const lines: string[] = [];
     for (const rows of appends) for (const row of rows) lines.push(lineOf(row));
-    const [result] = await query<{ outcome: string }>(this.writers, 'append', [
-      appends.map(([first]) => first.stream),
-      appends.map(([first]) => first.seq - 1),
-      lines.join('\x1e'),
-    ]);
-    const [position, ...refused] = result!.outcome.split(' ');
+    const [result] = await call(this.writers, 'append', [String(lines.length), lines.join('\x1f')]);
+    const [position, ...refused] = result![0]!.split(' ');
     const head = BigInt(position!);
     this.watchers.announce(head);
     // Positions have no gaps, and go to the lines in their order.
@@ -141,15 +132,13 @@ function lineOf({ seq, stream, workspace, keyId, mac, salt, envelope, payload }:
   return `${seq}\x1f${stream}\x1f${workspace}\x1f${keyId}\x1f${mac}\x1f${salt}\x1f${envelope}\x1f${payload}`;
 }
 
-async function query<Row extends pg.QueryResultRow>(
-  pool: pg.Pool,
-  name: keyof typeof STATEMENTS,
-  values: unknown[],
-): Promise<Row[]> {
-  if (pool.ending) throw new Error('The record is closed.');
-  try {
-    return (await pool.query<Row>({ name, text: STATEMENTS[name], values })).rows;
-  } catch (error) {
-    throw explainOutage(error);
-  }
+function rowOf([seq, envelope, keyId, mac, salt, payload]: string[], workspace: string, stream: string): EventRow {
+  return { workspace, stream, seq: Number(seq), envelope, keyId, mac, salt, payload } as EventRow;
+}
+
+function call(pool: pg.Pool, name: keyof typeof STATEMENTS, values: string[]): Promise<string[][]> {
+  if (pool.ending) return Promise.reject(new Error('The record is closed.'));
+  // The pool resolves with what the call hands to its callback, which its types do not say.
+  const rows = pool.query(new PreparedCall(name, values)) as unknown as Promise<string[][]>;
+  return rows.catch((error: unknown) => Promise.reject(explainOutage(error) as Error));
 }
