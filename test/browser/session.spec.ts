@@ -77,6 +77,8 @@ describe('a session', () => {
 
   it('shares nothing with another, and refuses a repeated id or an older epoch', async () => {
     const page = '<script>did(localStorage.seen); localStorage.seen = 1</script>';
+    // The third is given a context that was opened while the second was in use.
+    await site.showAlone(page);
     await site.showAlone(page);
     const tester = await site.showAlone(page);
     expect(await tester.title()).toBe('did undefined');

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BrowserContext } from 'playwright-core';
 import type { Check } from '../../domain/devices/check.js';
 import {
   type ActionOrder,
@@ -16,18 +15,16 @@ import { ActionFailed } from '../action-failed.js';
 import { OrderGuard } from '../order-guard.js';
 import type { SecretKeeper } from '../secret-keeper.js';
 import { isWebAddress } from './addresses.js';
-import { CANVAS_SCRIPT } from './canvas-text.js';
 import { decide } from './checking.js';
 import { answerBy } from './dialog-buttons.js';
 import { locate } from './locating.js';
 import { captureMasked } from './masking.js';
 import { Blocked, PageChanged } from './obstacles.js';
 import { PageLink } from './page-link.js';
-import { PAGE_SCRIPT } from './page-script.js';
 import { type Effect, perform } from './performing.js';
 import { Pointer } from './pointer-actions.js';
 import { SecretTyping } from './secret-typing.js';
-import { describeDialog, Tabs } from './tabs.js';
+import { describeDialog, type Tabs } from './tabs.js';
 
 const CLOSE_MS = 5000;
 
@@ -47,18 +44,11 @@ export class BrowserSession implements DeviceSession {
   private readonly orders = new OrderGuard();
   private readonly pointer = new Pointer();
 
-  private constructor(
+  constructor(
     private readonly tabs: Tabs,
     private readonly screen: ScreenSettings,
     private readonly keeper: SecretKeeper,
   ) {}
-
-  static async start(context: BrowserContext, screen: ScreenSettings, keeper: SecretKeeper): Promise<BrowserSession> {
-    const tabs = new Tabs(context);
-    await context.addInitScript(keeper.isIdle ? PAGE_SCRIPT : `${PAGE_SCRIPT};${CANVAS_SCRIPT}`);
-    await tabs.openFirst();
-    return new BrowserSession(tabs, screen, keeper);
-  }
 
   locate(target: Target, purpose: Purpose, signal: AbortSignal): Promise<Observed<Located>> {
     return this.keeper.scrubbed(this.seek(target, purpose, signal));

@@ -4,7 +4,7 @@ import { messageOf } from '../../domain/common/refusal.js';
 import { DeviceLost, type ScreenSettings } from '../../domain/devices/device.js';
 import { Blocked, PageChanged } from './obstacles.js';
 import { callInstalled, NOT_INSTALLED, PAGE_SCRIPT, type PageFunctions } from './page-script.js';
-import { describeDialog, type Tabs } from './tabs.js';
+import { describeDialog, type Tab, type Tabs } from './tabs.js';
 
 /** A page that takes longer than this, or than the wait for a target, to answer one question counts as hung. */
 const ANSWER_MS = 5000;
@@ -14,6 +14,22 @@ const GONE =
 type Name = keyof PageFunctions;
 type Passed<Values> = { [At in keyof Values]: Values[At] extends Element ? ElementHandle : Values[At] };
 type Answer<Called extends Name> = Promise<Awaited<ReturnType<PageFunctions[Called]>>>;
+
+const isHandle = (value: unknown): boolean => typeof (value as ElementHandle | null)?.dispose === 'function';
+
+/** As `Frame.evaluate` does, in two thirds of its time. A step asks about eight questions. */
+async function callInMainFrame(cdp: Tab['cdp'], name: Name, values: unknown[]): Promise<unknown> {
+  const { result, exceptionDetails } = await (
+    await cdp
+  ).send('Runtime.evaluate', {
+    expression: `(${callInstalled.toString()})(${JSON.stringify([name, values])})`,
+    returnByValue: true,
+    awaitPromise: true,
+    userGesture: true,
+  });
+  if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+  return result.value as unknown;
+}
 
 /** One call's way to the page. Nothing that goes through it outlasts a dialog, a crash, a stop or a hang. */
 export class PageLink {
@@ -96,7 +112,12 @@ export class PageLink {
     name: Called,
     ...values: Passed<Parameters<PageFunctions[Called]>>
   ): Answer<Called> {
-    const call = (): Promise<unknown> => frame.evaluate(callInstalled, [name, values] as [string, unknown[]]);
+    const tab = this.tabs.tabOf(frame);
+    const isDirect = tab && !values.some(isHandle);
+    const call = (): Promise<unknown> =>
+      isDirect
+        ? callInMainFrame(tab.cdp, name, values)
+        : frame.evaluate(callInstalled, [name, values] as [string, unknown[]]);
     return this.bounded(async () => {
       const answer = await call();
       if (answer !== NOT_INSTALLED) return answer;

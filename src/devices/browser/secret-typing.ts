@@ -14,7 +14,7 @@ export function wrongOrigin(name: string, origins: readonly string[], origin: st
   const here = origin === 'null' ? 'a page with no origin' : origin;
   const message =
     origins.length === 0
-      ? `The secret ${name} may not go to ${here}: it is for desktop programs, or the run has no base URL. Give one, or set the secret with --origin.`
+      ? `The secret ${name} may not go to ${here}: it is for desktop programs, or the run has no base URL. Give one, or set the secret again with that origin.`
       : `The secret ${name} may go only to ${origins.join(', ')}, and not to ${here}.`;
   return new ActionFailed('unsupported', message);
 }

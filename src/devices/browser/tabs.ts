@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { BrowserContext, CDPSession, Dialog, FileChooser, Page } from 'playwright-core';
+import type { BrowserContext, CDPSession, Dialog, FileChooser, Frame, Page } from 'playwright-core';
 import { mayBeShown, onlyWebMessage } from './addresses.js';
 import { quote } from './in-page/phrases.js';
 import { Blocked } from './obstacles.js';
@@ -66,6 +66,11 @@ export class Tabs extends EventEmitter<{ interrupt: [] }> {
   get navigating(): boolean {
     const intended = performance.now() < Math.max(this.leavingUntil, this.openingUntil);
     return intended || this.traffic.flightsOf(this.page).some((flight) => flight.navigates);
+  }
+
+  /** The tab whose main frame this is. */
+  tabOf(frame: Frame): Tab | undefined {
+    return this.tabs.find(({ page }) => page.mainFrame() === frame);
   }
 
   async openFirst(): Promise<void> {
