@@ -10,7 +10,7 @@ import { connectionOf, type Page } from '../api/connection.js';
 import type { RequestContext } from '../api/request-context.js';
 import { Downloads } from '../downloads/downloads.js';
 import { Leases } from '../driving/leases.js';
-import { entryOf, LogEntryType } from './log-entry.types.js';
+import { LogEntryType } from './log-entry.types.js';
 import { RunStateEnum } from './run.enums.js';
 import { LogArgs } from './run.inputs.js';
 import { GetSteps, ReadLog, WhichEnded } from './run.queries.js';
@@ -71,8 +71,8 @@ export class RunFieldsResolver extends UsesBuses {
   }
 
   @ResolveField(() => LogEntryConnection, { description: 'Its action log, oldest first, up to its `cursor`.' })
-  async log(@Parent() run: RunType, @Args() args: LogArgs): Promise<Page<LogEntryType>> {
-    return (await this.queries.execute(new ReadLog(run.summary, args))).map(entryOf);
+  log(@Parent() run: RunType, @Args() args: LogArgs): Promise<Page<LogEntryType>> {
+    return this.queries.execute(new ReadLog(run.summary, args));
   }
 
   @ResolveField(() => String, {

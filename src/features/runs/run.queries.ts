@@ -3,7 +3,6 @@ import { In } from 'typeorm';
 import { RunRow, RunStepRow } from '../../../projections/run-rows.js';
 import { runsProjection } from '../../../projections/runs.js';
 import { Refusal } from '../../domain/common/refusal.js';
-import type { Recorded } from '../../domain/log/event.js';
 import { type RunEvent, runStream } from '../../domain/runs/run-events.js';
 import { entryStepOf, entryTypeOf, isInView } from '../../domain/views/action-log.js';
 import type { RunSummary } from '../../domain/views/run-summary.js';
@@ -11,6 +10,7 @@ import type { StepView } from '../../domain/views/step-views.js';
 import { countOf, type Ordering, Page, pageOfRows, pageSize } from '../api/connection.js';
 import { checkedId, notFound } from '../platform/ids.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
+import { entryOf, type LogEntryType } from './log-entry.types.js';
 import { runsMatching } from './run-filter.js';
 import type { LogArgs, RunListArgs, RunOrder } from './run.inputs.js';
 
@@ -110,7 +110,7 @@ class WhichEndedHandler extends UsesPlatform {
 }
 
 /** Reads no further than `run` has got, so that the log and the run's cursor meet exactly. */
-export class ReadLog extends Query<Page<Recorded<RunEvent>>> {
+export class ReadLog extends Query<Page<LogEntryType>> {
   constructor(
     readonly run: RunSummary,
     readonly args: LogArgs,
@@ -131,7 +131,7 @@ function isWanted(event: RunEvent, { types, step, view }: LogArgs): boolean {
 
 @QueryHandler(ReadLog)
 class ReadLogHandler extends UsesPlatform {
-  async execute({ run, args }: ReadLog): Promise<Page<Recorded<RunEvent>>> {
+  async execute({ run, args }: ReadLog): Promise<Page<LogEntryType>> {
     const size = pageSize(args, this.platform.config.limits.logPage);
     const found = await this.find(run, args, countOf(args.after), size + 1);
     const edges = found.slice(0, size).map((node) => ({ cursor: String(node.seq), node }));
@@ -140,13 +140,14 @@ class ReadLogHandler extends UsesPlatform {
     return new Page(edges, found.length > size, count);
   }
 
-  private async find(run: RunSummary, args: LogArgs, start: number, most: number): Promise<Recorded<RunEvent>[]> {
-    const found: Recorded<RunEvent>[] = [];
+  private async find(run: RunSummary, args: LogArgs, start: number, most: number): Promise<LogEntryType[]> {
+    const found: LogEntryType[] = [];
     const range = { after: start, limit: Math.min(run.seq - start, isFiltered(args) ? Infinity : most) };
     let reached = start;
     for await (const events of this.platform.log.batches<RunEvent>(runStream(run.workspace, run.id), range)) {
       reached += events.length;
-      found.push(...events.filter((event) => isWanted(event, args)));
+      // Each becomes an entry at once, so that the collector need not keep moving the rest of it.
+      for (const event of events) if (isWanted(event, args)) found.push(entryOf(event));
       if (found.length >= most) return found;
     }
     if (reached < run.seq)
