@@ -80,6 +80,11 @@ describe('two cases', () => {
       'a.md',
       '## Paying\n- step: Open the bill\n- step: Click Pay\n- expected: It is paid\n- tag: smoke\n## Undoing\n- step: Click Undo\n- expected: It is due\n- status: Open',
     ],
+    [
+      'items that take turns to test and to verify',
+      'a.md',
+      '## Paying\n- [ ] Test: Open the bill\n- [ ] Test: Click Pay\n- [ ] Verify: It is paid\n## Undoing\n- Test: Click Undo\n- Verify: It is due',
+    ],
   ])('are read from %s', async (_, name, text) => {
     expect(await outline(name, text)).toEqual([
       [null, 'Paying', PAY],
@@ -93,6 +98,13 @@ describe('two cases', () => {
     expect(await outline('a.md', text)).toEqual([
       [null, 'Copy Text', [['Click Copy']]],
       [null, 'Paste Text', [['Click Paste']]],
+    ]);
+  });
+
+  it('are bold items above their actions, also with a colon', async () => {
+    expect(await outline('a.md', '- **Good card:**\n  - Click Pay\n- **Bad card:**\n  - Click Undo')).toEqual([
+      [null, 'Good card:', [['Click Pay']]],
+      [null, 'Bad card:', [['Click Undo']]],
     ]);
   });
 
@@ -149,6 +161,8 @@ describe('one case', () => {
     ['Steps:\n1. Save\n\n**Hoped:**\n- One row', [['Save', 'One row']]],
     ['1. Log in\nPass: hunter2\n2. Save', [['Log in\nPass: hunter2'], ['Save']]],
     ['1. Add a task\n   - Description: Milk\n2. Save', [['Add a task', null, 'Description: Milk'], ['Save']]],
+    ['- Verify: Due\n- Click Pay', [['Due', 'Due'], ['Click Pay']]],
+    ['1. Save\n## Later\n- Verify: Kept', [['Save']], 'Kept'],
     ['1. Save\nResult: PASS', [['Save']]],
     [
       '## Step 1: Paying\n1. Open it\n2. Click Pay\n3. A receipt appears',
@@ -158,6 +172,12 @@ describe('one case', () => {
     ['1. Save\n2. ~~Print~~\n3. Click ~~Old~~ "~~New~~"', [['Save'], ['Click "~~New~~"']]],
   ])('is read from %j', async (text, ...wanted) => {
     expect(await outline('a.md', `# A\n${text}`)).toEqual([[null, 'A', ...wanted]]);
+  });
+
+  it('keeps its id and title above a bold label that is not known', async () => {
+    expect(await outline('a.md', '## UC-1: Pay\n**Usual way:**\n1. Click Pay')).toEqual([
+      ['UC-1', 'Pay', [['Click Pay']]],
+    ]);
   });
 
   it('keeps a second title in its description', async () => {

@@ -2,7 +2,7 @@ import { basename, extname } from 'node:path';
 import type { TestCase } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
 import { type Block, type Line, type SourceWarning, takenForPastResult, unused } from './block.js';
-import type { Draft } from './draft.js';
+import { type Draft, namesCase } from './draft.js';
 import { withKnownLabel } from './labels.js';
 import { Outline } from './outline.js';
 import { TITLE_LINE } from './position.js';
@@ -97,6 +97,19 @@ export class CaseBuilder {
     if (isCase) draft.adoptOutcomes();
     else if (!draft.guessed.every(isFact)) this.warnOf(draft.guessed);
     const inner = draft.children.flatMap((child) => this.casesUnder(child, isCase ? groups : [...groups, draft]));
+    const [only] = inner;
+    // A bold label that is not known, such as `Main flow:`, does not name the case whose steps it heads.
+    if (
+      only &&
+      !isCase &&
+      inner.length === 1 &&
+      namesCase(draft.heading) &&
+      only.draft.heading.endsWith(':') &&
+      !namesCase(only.draft.heading)
+    ) {
+      const { externalId, title, description } = draft.toCase(groups, only.testCase.title);
+      Object.assign(only.testCase, { externalId, title, description: only.testCase.description ?? description });
+    }
     if (isCase) this.warnOfLeftOvers(draft);
     if (isCase ? !draft.labelled && !draft.endsChecked : inner.length === 0) this.warnOf(draft.introduction);
     if (!isCase && (inner.length > 0 || !(draft.statesOutcome || draft.isUnwritten))) return inner;

@@ -2,7 +2,7 @@ import type { Block, Line } from './block.js';
 import { isOutcome } from './draft.js';
 import { readLine } from './lines.js';
 import { fieldNamed, isList, isRunResult, type Label, labelOf, namesExpectation, namesPlainResult } from './names.js';
-import { isIndented, type Position } from './position.js';
+import { fieldOpenedBy, isIndented, type Position } from './position.js';
 import { looksLikeAction, looksLikeCheck, looksLikeStep } from './wording.js';
 
 const REMARK = /^\W*(?:notes?|comments?|remarks?|actual|screenshots?|attachments?|pass\W*fail)\b/i;
@@ -50,6 +50,20 @@ export function belongsToStep({ field, value }: Label, line: Line, head: Line): 
   return (
     value !== '' && line.indent >= head.indent - 1 && !(line.after === 'gap' && /^expected results/i.test(line.text))
   );
+}
+
+/** A list of steps may begin with a check, which holds there and not at the end. */
+export function isFirstCheck({ draft, section }: Position, { field, name, value }: Label, line: Line): boolean {
+  if (field !== 'expected' || !value || !line.marker || draft.steps.length > 0) return false;
+  if (section) return section.field === 'steps';
+  // Under a case's own steps, such a list holds that case's results.
+  return !draft.parent?.steps.length && (line.boxed === true || /^(?:verify|assert)$/i.test(name));
+}
+
+/** In a list that takes turns between `Test:` and `Verify:`, the former is a step and no title. */
+export function isTrial({ name, value }: Label, line: Line, next: Block | undefined): boolean {
+  if (!/^test$/i.test(name) || !value || !line.marker || next?.kind !== 'line' || isIndented(next, line)) return false;
+  return line.boxed === true || fieldOpenedBy(next) === 'expected';
 }
 
 /** Under a step, `Date: 2026-01-31` is something to fill in or to see, though a case may have a date too. */

@@ -5,8 +5,10 @@ import {
   isAfterSteps,
   isBesideSteps,
   isEntryOfStep,
+  isFirstCheck,
   isLabel,
   isRemark,
+  isTrial,
   leavesSection,
   mayBeStepUnder,
   resumesSteps,
@@ -206,14 +208,8 @@ export class Outline implements Position {
     }
     const { section, draft } = this;
     const head = (section?.field ?? 'steps') === 'steps' ? draft.steps.head : undefined;
-    const isFirstCheck =
-      !head &&
-      section?.field === 'steps' &&
-      label?.field === 'expected' &&
-      label.value &&
-      line.marker &&
-      draft.steps.length === 0;
-    if (isFirstCheck || (label && head && belongsToStep(label, line, head))) return this.addStep(line);
+    if (label && (head ? belongsToStep(label, line, head) : isFirstCheck(this, label, line))) return this.addStep(line);
+    if (label && isTrial(label, line, next)) return this.addStep({ ...line, text: label.value });
     if (label?.field === 'aside' && label.value && head && (!line.marker || draft.steps.isUnder(line)))
       return isEntryOfStep(this, label, line, head)
         ? this.addStep(line)

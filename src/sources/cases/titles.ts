@@ -14,7 +14,8 @@ export function holdsCase({ draft, section, titleItem }: Position, line: Line, n
     return false;
   if (titleItem?.holdsCase) return line.indent <= titleItem.line.indent;
   const opened = fieldOpenedBy(next);
-  if (section || draft.steps.head?.marker || line.text.endsWith(':')) return false;
+  const introducesDetails = line.text.endsWith(':') && !(line.bold && line.marker === 'bullet');
+  if (section || draft.steps.head?.marker || introducesDetails) return false;
   if (opened === 'steps' || opened === 'preconditions') return true;
   // Boxes to tick are the steps, and what has none only names them.
   const namesSteps = !looksLikeAction(line.text) || NAMES_FLOW.test(line.text) || (next.boxed === true && !line.boxed);
