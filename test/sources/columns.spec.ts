@@ -107,6 +107,15 @@ describe('a row', () => {
     ]);
   });
 
+  it('with no id and the next step’s number goes on with its case, though it has a title', async () => {
+    const text = 'ID,Name,Step #,Action\nK-1,A,1,Pay\n,paysBill,2,Save\n,B,1,Reload';
+    expect(await stepsIn('a.csv', text)).toEqual([[['Pay'], ['Save']], [['Reload']]]);
+  });
+
+  it('that tallies tests gets no warning', async () => {
+    expect(await stepsIn('a.csv', 'Module,Total,Good,Bad\nLogin,2,2,0\nSteps,Expected\nPay,Paid')).toHaveLength(1);
+  });
+
   it('of a set of tests is no case', async () => {
     expect(await stepsIn('a.csv', 'Issue type,Summary,Action\nTest Set,All,\nTest,A,Pay')).toEqual([[['Pay']]]);
   });
@@ -182,5 +191,18 @@ describe('JSON and YAML', () => {
     'data: { expectedTotal: 5 }',
   ])('report what a case has and does not check: %s', async (more) => {
     expect(await warningsIn('a.yaml', `steps: [Pay]\n${more}`)).toEqual([expect.stringContaining('was not used')]);
+  });
+});
+
+describe('test data', () => {
+  it.each([
+    ['a.csv', 'ID,Steps,Data\nK-1,1. Pay 2. Save,Ann'],
+    ['a.yaml', '{ id: K-1, data: Ann, steps: [Pay] }'],
+  ])('never becomes the title in %s', async (name, text) => {
+    expect(await quiet(name, text)).toMatchObject([{ externalId: 'K-1', title: 'K-1' }]);
+  });
+
+  it('is not made of the empty keys of a case that stands under "results"', async () => {
+    expect(await stepsIn('a.yaml', 'results: [{ steps: [{ action: Pay, data: null }] }]')).toEqual([[['Pay']]]);
   });
 });

@@ -1,13 +1,13 @@
 import { declares } from '../../domain/runs/placement.js';
 import { type Emit, unused } from '../cases/block.js';
 import { linesOf } from '../cases/lines.js';
-import { fieldNamed, namesExpectation } from '../cases/names.js';
+import { type Field, fieldNamed, namesExpectation } from '../cases/names.js';
 import { looksLikeStep } from '../cases/wording.js';
 import { CaseRows } from '../tables/case-rows.js';
 import { emitSteps } from '../tables/cell-steps.js';
 import { namesCheck } from '../tables/column-names.js';
 import { Columns } from '../tables/columns.js';
-import { entriesOf, type Entry, isObject, namesNumberedStep, readSteps, textIn } from '../tables/data-steps.js';
+import { entriesOf, type Entry, isObject, namesNumberedStep, readSteps, spelt, textIn } from '../tables/data-steps.js';
 
 /** `expected 1` beside `step 1` holds after that step, not at the end. */
 function resultsOfSteps(entries: readonly Entry[]): Set<string> {
@@ -23,7 +23,7 @@ function holdsExpectation(value: unknown): boolean {
 /** The parts of a case that are not its steps. A tag may be an object with a name. */
 export function emitFields(entries: readonly Entry[], place: string, emit: Emit): void {
   const ofSteps = resultsOfSteps(entries);
-  for (const [name, value, field] of entries) {
+  for (const [name, value, field] of entries.map(spelt)) {
     if (typeof value === 'string' && declares(`${name}:${value}`))
       emit({ kind: 'field', field: 'tags', text: `${name}:${value}`, place });
     if (/clean|teardown/i.test(name) && field === 'aside' && textIn(value))
@@ -179,6 +179,10 @@ export function readData(value: unknown, emit: Emit, path = '', key = '', depth 
   if (isCase) emit({ kind: 'case', text: key, place });
   else if (!isNamedPart) emit({ kind: 'group', level: Math.min(depth, 6), text: '', place });
   if (!isNamedPart) emitFields(own, place, emit);
+  const textOf = (part: Field): string => textIn(own.find(([, , field]) => field === part)?.[1]);
+  // Test data is kept in the description, whose first line would otherwise become the title.
+  if (isCase && textOf('data') && !(key || textOf('title') || textOf('description')))
+    emit({ kind: 'field', field: 'title', text: textOf('id') || `The case at ${place}`, place });
   emitOwnSteps(entries, inside, emit);
   for (const entry of entries) {
     const [name, inner, field] = entry;

@@ -1,10 +1,11 @@
 import { type Emit, excerpt, unused } from '../cases/block.js';
-import { type Field, isBlank, isRunResultUnder } from '../cases/names.js';
-import { looksLikeAction, looksLikeCheck, looksLikeStep } from '../cases/wording.js';
+import { type Field, isBlank } from '../cases/names.js';
+import { looksLikeCheck, looksLikeStep } from '../cases/wording.js';
 import { emitQuotedSteps, emitStep, emitSteps, type StepCells, withLineBreaks } from './cell-steps.js';
 import type { Columns } from './columns.js';
 import { readSteps, stepsInJson } from './data-steps.js';
 import { fragmentText, unescaped } from './rich-text.js';
+import { RowSteps } from './row-steps.js';
 import { UnusedCells } from './unused-cells.js';
 
 const CASE_FIELDS: Field[] = [
@@ -16,18 +17,15 @@ const CASE_FIELDS: Field[] = [
   'passCriteria',
   'failCriteria',
 ];
-const STEP_NUMBER = /^(?:step\s*)?#?(\d+)(?:\.\d+)*[.)]?$/i;
 const TOTAL = /^(?:grand |sub-?)?totals?\b[^\p{L}]*(?:(?:test )?cases|tests)?\W*$/iu;
 
 /** The rows under a header: a row for each case, a row for each step, or a row for each case followed by its steps. */
 export class CaseRows {
   private current:
     { id?: string; title?: string; number: number; said: Set<string>; isWhole: boolean; hasSteps: boolean } | undefined;
-  /** The column that held the last action, and the last number that a column of steps gave a row. */
-  private actionColumn: number | undefined;
-  private count = 0;
   /** Results beside a title and above its steps, which are the whole case's if steps do follow. */
   private readonly opening: StepCells[] = [];
+  private readonly rowSteps: RowSteps;
   private readonly unusedCells: UnusedCells;
   /** Xray exports preconditions as rows of their own, which cases name by id. */
   private readonly preconditions = new Map<string, string>();
@@ -47,6 +45,7 @@ export class CaseRows {
     this.series = columns.series;
     if (columns.named(/^testscript./) >= 0) this.decode = fragmentText;
     else if (columns.named(/^sectiondepth$/) >= 0) this.decode = unescaped;
+    this.rowSteps = new RowSteps(columns, this.series.length > 0);
     this.unusedCells = new UnusedCells(columns, emit);
     this.isQase = columns.named(/^stepsactions$/) >= 0;
   }
@@ -86,26 +85,12 @@ export class CaseRows {
     if (stepCells.length === 0 && /^test ?(?:set|plan|suite|execution)$/i.test(type)) return;
     if (stepCells.length === 0 && TOTAL.test(cells.find(Boolean) ?? ''))
       return emit(unused({ text: cells.filter(Boolean).join(' '), place }));
-    const [counter] = columns.of('steps').filter((at) => this.countsSteps(cells, at));
-    const [number] = [cells[counter ?? -1] ?? '', ...values('number')].flatMap(
-      (text) => STEP_NUMBER.exec(text)?.[1] ?? [],
-    );
-    const actionColumns = columns.of('steps').filter((at) => cells[at] && at !== counter);
-    const actions = actionColumns.map((at) => cells[at]!);
-    this.actionColumn = actionColumns[0] ?? this.actionColumn;
-    if (counter !== undefined) this.count = Number(number);
-    const isNumberOnly = actions.length === 0 && stepCells.length > 0 && columns.of('steps').length === 1;
+    const told = this.rowSteps.read(cells);
+    const { action, actions, expected, number } = told;
+    let { data } = told;
     const [title = columns.hasCaseInEachRow ? actions[0] : undefined] = values('title').filter(
       (text) => !isBlank(text),
     );
-    const told = this.toldIn(cells, actions[0], isNumberOnly);
-    const { action } = told;
-    let { data } = told;
-    const results = columns
-      .of('expected')
-      .filter((at) => cells[at] && !isRunResultUnder(columns.names[at]!, cells[at]))
-      .map((at) => columns.resultIn(cells, at));
-    const expected = [...new Set(results)].join('\n');
 
     if (/^shared steps?$/i.test(type)) {
       if (!action)
@@ -129,7 +114,13 @@ export class CaseRows {
       this.end();
       this.current = { title, number: 0, said: new Set(), isWhole: false, hasSteps: false };
       emit({ kind: 'group', level: 7, text: title, place });
-    } else this.beginIfNew(ids[0], title, Number(number ?? 0), place, action !== '');
+    } else if (this.goesOn(ids[0], number ?? 0)) {
+      this.current!.number++;
+      if (title && title !== this.current!.title) emit({ kind: 'field', field: 'description', text: title, place });
+    } else if (this.beginIfNew(ids[0], title, number ?? 0, place, action !== '')) {
+      // Test data is kept in the description, whose first line would otherwise become the title.
+      if (!title && values('description').length === 0) emit({ kind: 'field', field: 'title', text: ids[0]!, place });
+    }
 
     for (const field of CASE_FIELDS)
       for (const text of values(field)) {
@@ -176,42 +167,11 @@ export class CaseRows {
     this.current.hasSteps ||= action !== '';
   }
 
-  /** With no column of actions, the description says what to do, or else the title or the row's inputs do. */
-  private toldIn(
-    cells: string[],
-    written: string | undefined,
-    isNumberOnly: boolean,
-  ): { action: string; data: string; description?: string } {
-    const { columns } = this;
-    const data = columns.values(cells, 'data');
-    const inputs = columns.inputs.filter((at) => !isBlank(cells[at] ?? ''));
-    const named = inputs.map((at) => `${columns.names[at]}: ${cells[at]}`);
-    const [description] = columns.values(cells, 'description');
-    if (columns.has('steps') && !isNumberOnly) {
-      const details = written && columns.describesEachStep ? description : undefined;
-      return { action: written ?? '', data: [details ?? [], data, named].flat().join('\n'), description: details };
-    }
-    const title = columns.values(cells, 'title').find((text) => !isBlank(text));
-    const action = description ?? (isNumberOnly && inputs.length > 0 ? undefined : title);
-    if (action) return { action, data: [...data, ...named].join('\n'), description };
-    const worded = inputs.find((at) => looksLikeAction(cells[at]!) || /^\p{L}+ \p{L}+ \p{L}/u.test(cells[at]!));
-    if (worded === undefined) return { action: named.join(', '), data: data.join('\n') };
-    return { action: cells[worded]!, data: [...data, ...named.filter((_, at) => inputs[at] !== worded)].join('\n') };
-  }
-
-  /** Whether a cell under "Step" only numbers its row. Where the actions stand, `42` is one of them. */
-  private countsSteps(cells: string[], at: number): boolean {
-    const { columns, actionColumn } = this;
-    const [, number] = STEP_NUMBER.exec(cells[at] ?? '') ?? [];
-    if (!number || this.series.length > 0) return false;
-    const all = columns.of('steps');
-    if (all.length > 1)
-      return at !== (actionColumn ?? all[0]) || all.some((other) => cells[other] && !STEP_NUMBER.test(cells[other]));
-    const counts = Number(number) <= 1 || [0, 1].includes(Number(number) - this.count);
-    const isDescribed =
-      columns.values(cells, 'description').length > 0 || columns.inputs.some((input) => input > at && cells[input]);
-    if (actionColumn !== undefined) return counts && isDescribed;
-    return isDescribed || (counts && !columns.of('title').some((title) => title < at));
+  /** Where cases have ids, a row with none and the next step's number is that step, whatever stands under "Title". */
+  private goesOn(id: string | undefined, number: number): boolean {
+    const { current } = this;
+    if (!this.numbersSteps || id !== undefined || current?.id === undefined) return false;
+    return number === current.number + 1 && (number > 1 || !current.hasSteps);
   }
 
   private beginIfNew(
@@ -220,7 +180,7 @@ export class CaseRows {
     number: number,
     place: string,
     hasAction: boolean,
-  ): void {
+  ): boolean {
     const { current, emit } = this;
     const differs = (id !== undefined && id !== current?.id) || (title !== undefined && title !== current?.title);
     // Under one title and no id, a second case shows in its steps counting from the start again.
@@ -237,5 +197,6 @@ export class CaseRows {
       emit({ kind: 'case', text: title?.replace(/\n\s*/g, ' ') ?? '', place });
       if (id) emit({ kind: 'field', field: 'id', text: id, place });
     } else if (current) current.number = number || current.number;
+    return this.current !== current;
   }
 }

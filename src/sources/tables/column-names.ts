@@ -2,7 +2,7 @@ import { type Field, fieldNamed, namesExpectation, squash } from '../cases/names
 
 /** Names that mean a part only over a column, and only where no other column holds that part. */
 const OVER_A_COLUMN: [Field, RegExp][] = [
-  ['steps', /^(how|check|task|activity|when|details?|operation|(do|try)this|(what)?youdo)$/],
+  ['steps', /^(how|check|task|activity|when|details?|operation|(do|try|type|run|say)this|(what)?youdo)$/],
   [
     'expected',
     /^(then|see|(system|app|application)(response|reaction|behaviou?r)|ergebnis|resultat|resultado|risultato|результат|结果|結果)$/,

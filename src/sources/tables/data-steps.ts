@@ -35,13 +35,18 @@ export function entriesOf(object: Record<string, unknown>): Entry[] {
     // `expected_url: /home` says nothing without its name.
     if (!field && /expect/i.test(name) && namesExpectation(name) && !/step/i.test(name))
       return [[name, { [name]: value }, 'expected']];
-    if (field === 'expected' || field === 'passCriteria') return [[name, withEmptiesSpelt(value), field]];
     if (!isObject(value) || !WRAPPER.test(name) || 'raw' in value) return [[name, value, field]];
     return /script/i.test(name) && typeof value.text === 'string'
       ? [[name, fragmentText(value.text), 'steps']]
       : entriesOf(value);
   });
 }
+
+export const spelt = ([name, value, field]: Entry): Entry => [
+  name,
+  field === 'expected' || field === 'passCriteria' ? withEmptiesSpelt(value) : value,
+  field,
+];
 
 export function textIn(value: unknown): string {
   if (Array.isArray(value)) return value.map(textIn).filter(Boolean).join('\n');
@@ -112,7 +117,9 @@ export function readSteps(step: unknown, place: string, emit: Emit, position = 0
     });
   }
   if (!isObject(step)) return emitStep({ action: textIn(step), expected: '', data: '', place }, emit);
-  const filled = entriesOf(step).filter(([, value]) => textIn(value));
+  const filled = entriesOf(step)
+    .map(spelt)
+    .filter(([, value]) => textIn(value));
   const kind = filled.length > 1 ? filled.find(isKind) : undefined;
   const entries = filled.filter((entry) => entry !== kind && !isBookkeeping(entry, position)).map(asResultIfNamed);
   if (entries.length === 1 && entries[0]![0] === 'value' && !kind)

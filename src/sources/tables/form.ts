@@ -73,6 +73,9 @@ export class Form {
 
   private readLoose(cells: string[], filled: string[], place: string): void {
     const text = cells.join(' | ');
+    // A tally of a module's tests is no step, though it begins with "Login".
+    if (filled.length > 3 && filled.slice(1).every((cell) => /^[\d.,%]+$/.test(cell)) && !filled[0]!.includes(' '))
+      return this.emit({ kind: 'field', field: 'description', text, place, row: text });
     this.emit({ ...readLine('', place, 'break'), text, literal: true });
     // The first of some numbered sentences may be a step in any language.
     const isFirst = /^1\.?$/.test(filled[0]!) && filled.length > 2 && /\p{L} \p{L}/u.test(filled[1]!);
