@@ -184,6 +184,11 @@ describe('JSON and YAML', () => {
     expect(await stepsIn('a.yaml', `steps: [${steps}]`)).toEqual([wanted]);
   });
 
+  it('read a value that is nested sixty deep', async () => {
+    const text = `{ "steps": [{ "action": "Pay", "data": ${'{ "a": '.repeat(60)}5${'}'.repeat(60)} }] }`;
+    expect(await stepsIn('a.json', text)).toEqual([[['Pay', null, `${'a: '.repeat(60)}5`]]]);
+  });
+
   it.each([
     'cases: [{ name: B, steps: [Refund the bill] }]',
     'success: One mail goes out',

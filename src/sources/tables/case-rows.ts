@@ -1,7 +1,7 @@
 import { type Emit, excerpt, unused } from '../cases/block.js';
 import { type Field, isBlank } from '../cases/names.js';
 import { looksLikeCheck, looksLikeStep } from '../cases/wording.js';
-import { emitQuotedSteps, emitStep, emitSteps, type StepCells, withLineBreaks } from './cell-steps.js';
+import { emitQuotedSteps, emitStep, emitSteps, type StepCells, withListBroken } from './cell-steps.js';
 import type { Columns } from './columns.js';
 import { readSteps, stepsInJson } from './data-steps.js';
 import { fragmentText, unescaped } from './rich-text.js';
@@ -131,7 +131,7 @@ export class CaseRows {
         emit({
           kind: 'field',
           field,
-          text: named.includes(undefined) ? withLineBreaks(text) : named.join('\n'),
+          text: named.includes(undefined) ? withListBroken(text) : named.join('\n'),
           place,
         });
       }

@@ -1,7 +1,7 @@
 import { type Block, type Emit, excerpt, type Line } from '../cases/block.js';
-import { endsMidSentence, linesOf } from '../cases/lines.js';
+import { linesOf, withLineBreaks } from '../cases/lines.js';
 import { splitExpected, StepList } from '../cases/step-list.js';
-import { outsideQuotes, splitOutsideQuotes } from '../cases/typed-text.js';
+import { splitOutsideQuotes } from '../cases/typed-text.js';
 import { isBlank, isBlankResult, labelOf } from '../cases/names.js';
 import { looksLikeAction, looksLikeStep, mayFollow } from '../cases/wording.js';
 import { azureSteps, holdsAzureSteps } from './azure-steps.js';
@@ -13,23 +13,13 @@ export interface StepCells {
   place: string;
 }
 
-const INLINE_NUMBER = /(?:(?: ?[,;|]| -+>| →)? |\\n)(?=(?:step ?(\d+) ?[:.)-]|(\d+)[.)](?= |\p{L}{2})) ?\S)/giu;
-
-/** Breaks `1. Open it 2. Close it` into lines, where the numbers count up and none is the end of a sentence. */
-export function withLineBreaks(text: string): string {
-  if (text.startsWith('•')) return splitOutsideQuotes(text, / (?=•)/g).join('\n');
-  if (!/^(?:step ?)?1 ?[:.)-]/i.test(text) || text.includes('\n')) return text;
-  const bare = outsideQuotes(text);
-  let next = 2;
-  return text.replace(INLINE_NUMBER, (gap, step: string | undefined, number: string | undefined, at: number) => {
-    const isValue = gap === ' ' && !step && endsMidSentence(text.slice(0, at));
-    return bare[at] === gap[0] && !isValue && Number(step ?? number) === next && next++ ? '\n' : gap;
-  });
-}
+/** A cell's list may stand on one line, with numbers or with bullets. */
+export const withListBroken = (text: string): string =>
+  text.startsWith('•') ? splitOutsideQuotes(text, / (?=•)/g).join('\n') : withLineBreaks(text);
 
 /** Exports do not indent a list under a step. It shows in counting from 1 again, after a colon. */
 function linesInCell(text: string, place: string): Line[] {
-  const lines = linesOf(withLineBreaks(text), place);
+  const lines = linesOf(withListBroken(text), place);
   const lastAt = new Map(lines.map(({ number }, at) => [number, at]));
   let [outer, inner] = [0, 0];
   return lines.map((line, at) => {
@@ -153,7 +143,7 @@ function pairedByNumber(result: string, step: number, place: string): Block {
 
 /** Results and data that belong to no single step. */
 function emitRest({ expected, data, place }: StepCells, emit: Emit): void {
-  emit({ kind: 'field', field: 'expected', text: withLineBreaks(expected), place });
+  emit({ kind: 'field', field: 'expected', text: withListBroken(expected), place });
   if (!isBlank(data)) emit({ kind: 'field', field: 'description', text: `Test data: ${data}`, place });
 }
 

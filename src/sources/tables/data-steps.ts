@@ -57,7 +57,8 @@ export function textIn(value: unknown): string {
   if (wrapped || wrapped === '') return textIn(wrapped);
   if (isObject(value))
     return Object.entries(value)
-      .flatMap(([name, inner]) => (textIn(inner) ? `${name}: ${textIn(inner)}` : []))
+      .map(([name, inner]) => [name, textIn(inner)])
+.flatMap(([name, text]) => (text ? `${name}: ${text}` : []))
       .join('\n');
   return ['string', 'number', 'boolean'].includes(typeof value)
     ? withPlainSpaces(valueText(String(value)).replace(/\r\n?/g, '\n')).trim()

@@ -2,7 +2,7 @@ import { type Emit, unused } from '../cases/block.js';
 import { linesOf, readLine } from '../cases/lines.js';
 import { type Field, fieldNamed, isList, labelOf } from '../cases/names.js';
 import { looksLikeAction, looksLikeStep } from '../cases/wording.js';
-import { emitSteps, withLineBreaks } from './cell-steps.js';
+import { emitSteps, withListBroken } from './cell-steps.js';
 import { resultsAmong } from './column-names.js';
 
 /** The labels that an empty form has side by side are no values. */
@@ -124,6 +124,6 @@ export class Form {
         place,
         row,
       });
-    else this.emit({ kind: 'field', field, text: isList(field) ? withLineBreaks(text) : text, place, row });
+    else this.emit({ kind: 'field', field, text: isList(field) ? withListBroken(text) : text, place, row });
   }
 }
