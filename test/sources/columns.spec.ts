@@ -22,6 +22,7 @@ describe('a header', () => {
     'Caso,Preparación y acción,Comportamiento esperado',
     'Case,You do,You should see',
     'Case,Detail,Expected',
+    'Case,I do this…,I expect…',
     'Title,User action,System response',
     'Description,Steps,Expected',
     'Title,Test steps,Verification steps',
@@ -182,6 +183,10 @@ describe('JSON and YAML', () => {
     ['{ action: Pay, expected: { error: null, rows: [] } }', [['Pay', 'error: null\nrows: []']]],
   ])('take a step for what it says it is: %s', async (steps, wanted) => {
     expect(await stepsIn('a.yaml', `steps: [${steps}]`)).toEqual([wanted]);
+  });
+
+  it('keep an "and" between Given, When and Then as a step', async () => {
+    expect(await stepsIn('a.yaml', '- { name: A, when: Pay, and: Save, then: Paid }')).toEqual([[['Pay'], ['Save']]]);
   });
 
   it('read a value that is nested sixty deep', async () => {

@@ -12,12 +12,12 @@ const NAMES = {
   background: 'backgroundsteps',
   steps:
     '(test|testcase|testing|manual(test)?|execution|verification|repro(duction)?|setup|teardown|design|operation|action|user|detailed|short|quick|scenario)?steps?' +
-    '(to(reproduce|execute|perform|test|follow|be(executed|followed|performed))(the)?(test|testcase)?|descriptions?|details?|actions?|step|separated|andexpectedresults?)?|' +
-    '(test|testcase|user)?(actions?|procedure|instructions?)|howtotest|(whatto)?do|cucumberscenario|testscript(stepbystepstep|plaintext|bdd)?|' +
+    '(to(reproduce|execute|perform|test|follow|be(executed|followed|performed))(the)?(test|testcase)?|descriptions?|details?|actions?|step|separated|required|andexpectedresults?)?|' +
+    '(test|testcase|user)?(actions?|procedure|instructions?)|howtotest|idothis|(main|basic)flow|(whatto)?do|cucumberscenario|testscript(stepbystepstep|plaintext|bdd)?|' +
     '(gherkin|unstructured)def(inition)?',
   expected:
     '(steps?|test(step)?|testscriptstepbystep)?(expected((final|overall|end|system|test)?(results?|outcomes?|behaviou?rs?|outputs?|responses?|state))?|results?)|' +
-    'what(shouldhappen|to(verify|expect|check)|(you|i)?(should|will)see)|youshouldsee|' +
+    'what(shouldhappen|to(verify|expect|check|lookfor)|(you|i)?(should|will)see)|youshouldsee|iexpect|(validation|verification)checklist|' +
     'expect(s|ations?)?|outcomes?|verify|verifications?|assert|validations?|assertions?|checks|(check|verification)points',
   data: '(steps?|testscriptstepbystep)?(test|input)?data|(test)?inputs?|(steps)?additionalinfo',
   postconditions: 'post(conditions?|requisites?)|(final|end)(conditions?|state)',
@@ -115,7 +115,9 @@ export function labelOf(text: string): Label | undefined {
 
 /** How an earlier run went, which is no expectation. */
 export const isRunResult = (text: string): boolean =>
-  /^\W*(?:(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not (?:run|executed)|untested|unexecuted)\b\W*){1,4}$/i.test(text);
+  /^[\W_]*(?:(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not (?:run|executed)|untested|unexecuted)[\W_]*){1,4}$/i.test(
+    text,
+  );
 
 /** Beside an expected result, a plain "Result" is how the last run went. Alone, it is the expected one. */
 export const namesPlainResult = (name: string): boolean =>

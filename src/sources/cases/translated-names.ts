@@ -46,7 +46,7 @@ export const TRANSLATED_NAMES = {
     'Esperado, Resultado esperado, Resultados esperados, Comportamiento esperado, Comportamento esperado',
     'Risultato atteso, Risultati attesi, Verwacht resultaat, Oczekiwany rezultat, Oczekiwany wynik, Beklenen sonuç',
     'Hasil yang diharapkan, Hasil diharapkan, Kết quả mong đợi, Kết quả mong muốn',
-    'Ожидаемый результат, Ожидаемые результаты, ОР, Очікуваний результат, 预期, 预期结果, 期望结果, 预期输出, 預期結果',
+    'Ожидаемый результат, Ожидаемые результаты, Ожидание, ОР, Очікуваний результат, 预期, 预期结果, 期望结果, 预期输出, 預期結果',
     '期待結果, 期待値, 期待される結果, 期待する結果, 想定結果, 기대 결과, 예상 결과',
     'Verwacht, Oczekiwane rezultaty, Oczekiwane wyniki',
   ],

@@ -143,6 +143,7 @@ export function readData(value: unknown, emit: Emit, path = '', key = '', depth 
     const rows = value.filter(isObject);
     const isFlat =
       rows.length === value.length &&
+      !rows.some((row) => 'when' in row && 'then' in row) &&
       rows.every((row) => Object.values(row).every((cell) => typeof cell !== 'object' || cell === null));
     const columns = isFlat ? Columns.inRow([...new Set(rows.flatMap(Object.keys))]) : undefined;
     const table = columns && new CaseRows(columns, emit);

@@ -31,7 +31,7 @@ export const namesFiling = (name: string): boolean => wordsOf(name.slice(0, 80))
 export const namesCheck = (name: string): boolean =>
   namesExpectation(name) ||
   (!namesFiling(name) &&
-    /verif|check(?!box|out|in)|assert|validat|should|success|acceptance|criteri|kriteri|prufung|провер|验证|確認/.test(
+    /^and$|verif|check(?!box|out|in)|assert|validat|should|success|acceptance|criteri|kriteri|prufung|провер|验证|確認/.test(
       squash(name),
     ));
 
@@ -44,8 +44,9 @@ export const namesInput = (name: string): boolean =>
 /** What each column surely holds. */
 export function fieldsNamed(names: string[]): (Field | undefined)[] {
   const fields = names.map((name) => fieldNamed(name) ?? (namesExpectation(name) ? 'expected' : undefined));
+  const keys = names.map((name) => squash(name.slice(0, 40)));
   for (const [field, pattern] of OVER_A_COLUMN) {
-    const at = fields.includes(field) ? -1 : names.findIndex((name) => pattern.test(squash(name.slice(0, 40))));
+    const at = fields.includes(field) ? -1 : keys.findIndex((key) => pattern.test(key));
     if (at >= 0) fields[at] ??= field;
   }
   return fields;

@@ -58,7 +58,7 @@ export function textIn(value: unknown): string {
   if (isObject(value))
     return Object.entries(value)
       .map(([name, inner]) => [name, textIn(inner)])
-.flatMap(([name, text]) => (text ? `${name}: ${text}` : []))
+      .flatMap(([name, text]) => (text ? `${name}: ${text}` : []))
       .join('\n');
   return ['string', 'number', 'boolean'].includes(typeof value)
     ? withPlainSpaces(valueText(String(value)).replace(/\r\n?/g, '\n')).trim()
