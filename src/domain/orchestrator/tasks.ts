@@ -2,12 +2,11 @@ import { objectionOnDesktop, objectionToDesktopCheck } from '../devices/desktop-
 import type { DeviceKind } from '../devices/device.js';
 import { failure, type Failure } from '../runs/failure.js';
 import { expectationOf, type Interpretation, type PlannedStep } from '../runs/plan.js';
+import { impliesCheck } from '../wording/implied-checks.js';
 import type { Reading } from '../wording/reading.js';
 import type { RunState, StepProgress, Task } from './run-state.js';
 
 type NotUnderstood = Extract<Reading, { understood: false }>;
-
-const CHECK_WORDS = /\b(verif|check|ensur|confirm|assert|expect|validat|observ|should|must|make sure)/i;
 
 const LOOK: Task = { kind: 'act', action: { kind: 'screenshot' }, aside: true };
 
@@ -18,7 +17,7 @@ export function judging(subject: Extract<Task, { kind: 'judge' }>['subject'], cr
 
 /** Whether an instruction asks for a check, which the agent's word cannot settle. */
 export function asksForCheck({ action }: PlannedStep, reading: Reading | null): boolean {
-  return reading?.understood ? reading.operations.some((operation) => 'check' in operation) : CHECK_WORDS.test(action);
+  return reading?.understood ? reading.operations.some((operation) => 'check' in operation) : impliesCheck(action);
 }
 
 function tasksOf(reading: Extract<Reading, { understood: true }>, ofExpectation: boolean): Task[] {
