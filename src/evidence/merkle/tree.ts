@@ -16,8 +16,13 @@ export interface Subtree {
   readonly last: number;
 }
 
+/** By way of text, since a digest that is given as bytes has memory of its own, which costs more than the hashing. */
+function hashOf(...parts: Uint8Array[]): Buffer {
+  return Buffer.from(hash('sha256', Buffer.concat(parts), 'binary'), 'binary');
+}
+
 export function hashLeaf(content: Uint8Array): Buffer {
-  return hash('sha256', Buffer.concat([LEAF, content]), 'buffer');
+  return hashOf(LEAF, content);
 }
 
 /** A leaf's content is the 32 bytes of an event's hash. */
@@ -26,7 +31,7 @@ export function leafOf(eventHash: string): Buffer {
 }
 
 export function hashChildren(left: Buffer, right: Buffer): Buffer {
-  return hash('sha256', Buffer.concat([NODE, left, right]), 'buffer');
+  return hashOf(NODE, left, right);
 }
 
 /** Sizes can pass 2^32, so there are no shifts here. */
@@ -46,9 +51,7 @@ export function subtreesOf(start: number, end: number): Subtree[] {
 }
 
 export function joinSubtrees(hashes: readonly Buffer[]): Buffer {
-  return hashes.length === 0
-    ? hash('sha256', '', 'buffer')
-    : hashes.reduceRight((right, left) => hashChildren(left, right));
+  return hashes.length === 0 ? hashOf() : hashes.reduceRight((right, left) => hashChildren(left, right));
 }
 
 /** An RFC 6962 tree that keeps only what it needs to grow: the hashes of `subtreesOf(0, size)`. */
