@@ -1,13 +1,17 @@
 // Times whole commands on an input and on one ten times its size: on a data folder, and through a server's API.
 // Usage: npm run bench:commands
 import { execFile } from 'node:child_process';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { withDeployment } from './support/deployment.js';
-import { sheet, transcript, workflow } from './support/feature-inputs.js';
+import { sheet, shopTest, transcript, workflow } from './support/feature-inputs.js';
+import { serveShop } from './support/product-page.js';
 import { CLI, served } from './support/served.js';
+
+let closeShop;
+const shop = await serveShop((close) => (closeShop = close));
 
 /** Seconds for each command, by its name. */
 async function timeAt(scale, server) {
@@ -26,6 +30,8 @@ async function timeAt(scale, server) {
     await writeFile(join(cwd, 'cases.csv'), sheet(1_000 * scale));
     await writeFile(join(cwd, 'run.json'), transcript(1_000 * scale));
     await writeFile(join(cwd, 'claims.workflow.yaml'), workflow(100 * scale));
+    await mkdir(join(cwd, 'tests'));
+    for (let test = 0; test < scale; test++) await writeFile(join(cwd, 'tests', `${test}.md`), shopTest(test));
     const key = (await time('the first command', 'key')).trim();
     await time('runs', 'runs');
     await time('case add, 1,000 cases', 'case', 'add', 'cases.csv', '--json');
@@ -37,6 +43,7 @@ async function timeAt(scale, server) {
     await time('export', 'export', id, '--out', 'run.zip');
     await time('verify --store', 'verify', '--store');
     await time('projections rebuild', 'projections', 'rebuild');
+    await time('run, a test of 4 steps', 'run', 'tests', '--base-url', shop);
     if (server) return seconds;
     await time('backup', 'backup', '--out', 'backup.zip');
     await time('verify, of the bundle', 'verify', 'run.zip', '--key', key);
@@ -55,5 +62,6 @@ const columns = Object.entries({
   'With --server': await throughServer(1),
   'and at ten times': await throughServer(10),
 });
+closeShop();
 const rowOf = (name) => Object.fromEntries(columns.map(([column, seconds]) => [column, seconds[name] ?? '']));
 console.table(Object.fromEntries(Object.keys(columns[0][1]).map((name) => [name, rowOf(name)])));

@@ -27,3 +27,9 @@ export const transcript = (actions) =>
   ]);
 
 export const workflow = (size) => JSON.stringify(randomWorkflow(11, { size, branches: size * 0.21, exits: 0 }));
+
+export const shopTest = (number) => `# Buy two products, ${number}
+1. Open "/"
+2. Click "Product 1"
+3. Click "Product 2"
+4. The page shows "2 in the basket"`;
