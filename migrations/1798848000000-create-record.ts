@@ -13,6 +13,9 @@ const TABLES = `
     payload text not null,
     unique (stream, seq)
   );
+  -- Nothing is looked up by these, and sampling them is most of the work of analysing the table.
+  alter table events alter mac set statistics 0, alter salt set statistics 0,
+    alter envelope set statistics 0, alter payload set statistics 0;
 
   create table record_keys (generation integer primary key, key_id text not null);
 
