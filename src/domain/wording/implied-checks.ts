@@ -17,9 +17,9 @@ const STATING = anyOf(
 );
 
 /** A sentence that begins with a subject other than the tester, and whatever follows an arrow. */
-const STATEMENT = /(?:^|[.;!\n]\s*)(?:the (?!user|tester)|(?:an?|it|there|no|all|this|nothing) )|=>|-->/i;
+const STATEMENT = /(?:^|[.;!\n] *)(?:the (?!user|tester)|(?:an?|it|there|no|all|this|nothing) )|=>|-->/i;
 const OTHER_SCRIPT = /(?!\p{Script=Latin})\p{L}/u;
-const QUOTED = /["“„«][^"“”»\n]*["”“»]/g;
+const QUOTED = /["“„«][^"“„«”»\n]*["”“»]/g;
 
 /**
  * Whether an instruction that the direct engine cannot read may also say what must hold, as in "Save it. A receipt
