@@ -2,8 +2,9 @@ import { dump } from 'js-yaml';
 import type { CaseStep, TestCase } from '../domain/cases/test-case.js';
 import { namesCase } from './cases/draft.js';
 import { readLine } from './cases/lines.js';
-import { splitExpected } from './cases/step-list.js';
+import { splitExpected } from './cases/expectations.js';
 import { labelOf } from './cases/names.js';
+import { gherkinOf } from './cases/wording.js';
 import { plainText } from './formats/markdown-inline.js';
 
 /** Whether a line of Markdown that holds this text gives just this text back. */
@@ -15,13 +16,18 @@ function readsBack(text: string): boolean {
 }
 
 /** Any other text goes in a code block, which is read as it stands. */
-function entry(prefix: string, text: string, indent: string): string {
-  if (readsBack(text)) return `${prefix} ${text}`;
+function entry(prefix: string, text: string, indent: string, isPlain = readsBack(text)): string {
+  if (isPlain) return `${prefix} ${text}`;
   const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
   return [prefix, ...[fence, ...text.split('\n'), fence].map((line) => indent + line)].join('\n');
 }
 
-function stepLines({ action, expected, data }: CaseStep, at: number): string {
+const isScenario = (steps: CaseStep[]): boolean =>
+  ['given', 'then'].every((word) => steps.some(({ action }) => gherkinOf(action).word === word));
+
+function stepLines({ action, expected, data }: CaseStep, at: number, steps: CaseStep[]): string {
+  // After a `Given`, a `Then` or an `And` would be read as a check.
+  const gainsCheck = expected === null && /then|and/.test(gherkinOf(action).word) && isScenario(steps);
   const marker = `${at + 1}.`;
   const indent = ' '.repeat(marker.length + 1);
   const results = expected?.split('\n').every((line) => readsBack(line))
@@ -30,7 +36,7 @@ function stepLines({ action, expected, data }: CaseStep, at: number): string {
       ? []
       : [expected];
   return [
-    entry(marker, action, indent),
+    entry(marker, action, indent, readsBack(action) && !gainsCheck),
     ...(data === null ? [] : [entry(`${indent}- Data:`, data, `${indent}  `)]),
     ...results.map((text) => entry(`${indent}- Expected:`, text, `${indent}  `)),
   ].join('\n');

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from '@jest/globals';
 
-const SHOWN_EVERYWHERE = /^(domain|engines|workflows|reports|features|console|devices)\/.*(?<!\.spec)\.tsx?$/;
+const SHOWN_EVERYWHERE = /^(domain|engines|workflows|reports|features|console|devices|sources)\/.*(?<!\.spec)\.tsx?$/;
 /** Only a command ever reaches these. */
 const OF_COMMANDS = /start-server|recover-record-key|backup\/restore|generated/;
 const WHOLE_COMMAND = /(npx |npm |testimony |`verify )[^"`]*/g;

@@ -1,9 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { NeedsModel } from '../../src/sources/read-source.js';
-import { brief, outline, read } from './read.js';
-
-const warningsIn = async (text, name = 'a.md') =>
-  (await read(name, text)).warnings.map(({ place, message }) => `${place}: ${message}`);
+import { brief, outline, read, warningsIn } from './read.js';
 
 const PAY = [['Open the bill'], ['Click Pay', 'It is paid']];
 const UNDO = [['Click Undo', 'It is due']];
@@ -221,7 +218,7 @@ describe('warnings', () => {
   });
 
   it('name a result that may hold an action', async () => {
-    expect(await warningsIn('1. Save. Expected: Saved. Reload. Expected: Kept')).toEqual([
+    expect(await warningsIn('1. Save. Expected: Saved. Again. Expected: Kept')).toEqual([
       expect.stringContaining('was all taken for a result'),
     ]);
   });

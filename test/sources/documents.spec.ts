@@ -208,7 +208,7 @@ describe('a document', () => {
     ['Enter a valid password', false],
   ])('points out a password in %j: %s', async (step, found) => {
     const { warnings } = await read('a.md', `# A\n## Steps\n1. ${step}`);
-    expect(warnings).toEqual(found ? [{ place: 'line 3', message: expect.stringContaining('--make-secrets') }] : []);
+    expect(warnings).toEqual(found ? [{ place: 'line 3', message: expect.stringContaining('Make it a secret') }] : []);
   });
 
   it('does not repeat a password in a warning', async () => {

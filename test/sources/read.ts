@@ -14,5 +14,8 @@ export const brief = (testCase) =>
 export const outline = async (name, content) =>
   (await read(name, content)).cases.map((each) => [each.externalId, each.title, brief(each), ...each.passCriteria]);
 
+export const warningsIn = async (text, name = 'a.md') =>
+  (await read(name, text)).warnings.map(({ place, message }) => `${place}: ${message}`);
+
 export const csv = (rows, separator = ',') =>
   rows.map((cells) => cells.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(separator)).join('\r\n');

@@ -40,6 +40,8 @@ const piece = fc.constantFrom(
     '[a](b)',
     '{{secret:x}}',
     'Test fails if ',
+    'Given ',
+    'Then ',
     '> ',
   ],
 );

@@ -10,7 +10,7 @@ import type { SourceWarning } from '../../sources/cases/block.js';
 import { isLink } from '../../sources/video/video-files.js';
 import type { ParserOptions } from '../shell/options.js';
 import { plural, tell } from '../shell/output.js';
-import type { ParsedFile, Parser } from '../shell/test-files.js';
+import { type ParsedFile, type Parser, withFlag } from '../shell/test-files.js';
 import { type Api, type Connection, OR_REFUSAL, withApi } from './api.js';
 import { CONTENT, type Content, testCaseOf } from './case-fields.js';
 
@@ -145,6 +145,6 @@ async function casesOf(api: Api, { id, name }: ParseSummary): Promise<ParsedFile
     found.push(...page.nodes);
   }
   const { warnings } = await api.ask<{ warnings: SourceWarning[] }>(WARNINGS, { id });
-  for (const { place, message } of warnings) tell(`${name}, ${place}: ${message}`);
+  for (const { place, message } of warnings) tell(`${name}, ${place}: ${withFlag(message)}`);
   return { path: name, libraryPath: found[0]!.path, parseId: id, cases: found.map(testCaseOf), warnings };
 }

@@ -12,7 +12,8 @@ async function readPrompt(text: string, parser: SourceParser, { limits }: Config
   if (parser.asProse) return parser.prompt(text);
   try {
     const contents = await (await import('../../sources/read-source.js')).readPrompt(text, limits);
-    for (const { place, message } of contents.warnings) tell(`${place}: ${message}`);
+    const { withFlag } = await import('../shell/test-files.js');
+    for (const { place, message } of contents.warnings) tell(`${place}: ${withFlag(message)}`);
     return contents;
   } catch (error) {
     if (!isRefusal(error, 'NEEDS_MODEL')) throw error;
@@ -22,7 +23,7 @@ async function readPrompt(text: string, parser: SourceParser, { limits }: Config
 
 async function showCases(source: string | undefined, prompt: string | undefined, command: Command): Promise<void> {
   const config = new Config();
-  const [{ readTestSource }, { SourceParser }] = await Promise.all([
+  const [{ readTestSource, withFlag }, { SourceParser }] = await Promise.all([
     import('../shell/test-files.js'),
     import('../client/source-parser.js'),
   ]);
@@ -33,7 +34,7 @@ async function showCases(source: string | undefined, prompt: string | undefined,
       ? await readPrompt(prompt!, parser, config)
       : role === 'rules'
         ? { cases: [], warnings: [] }
-        : await readTestSource(source, config.limits, parser, (warning) => warning);
+        : await readTestSource(source, config.limits, parser, withFlag);
   const [parse] = parser.parses;
   // A folder's own files hold no test case.
   const found = role ? { cases: [], role, steps: cases.flatMap(({ steps }) => steps) } : { cases };

@@ -64,6 +64,10 @@ function withoutQuotation(warning: string): string | null {
   return warning.replace(/^"(?:[^"\\]|\\.)*"/, 'This text').replace(/^The case ".*"/, 'This case');
 }
 
+/** A warning as a command shows it, with the flag that the console has no use for. */
+export const withFlag = (warning: string): string =>
+  warning === PASSWORD_WARNING ? warning.replace('a secret', 'a secret (--make-secrets)') : warning;
+
 async function sizeOf(path: string): Promise<number> {
   const file = await stat(path).catch(unreadable(path));
   if (file.isFile()) return file.size;

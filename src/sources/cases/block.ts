@@ -21,6 +21,8 @@ export interface Line {
   bold?: boolean;
   /** Whether it begins with emphasis, as a label may, in a format that shows this. */
   stressed?: boolean;
+  /** A row of long dashes stands under it, as under a caption. */
+  underlined?: boolean;
   /** A code block, which is taken as it stands. */
   literal?: boolean;
 }

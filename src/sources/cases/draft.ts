@@ -24,6 +24,15 @@ export function idIn(title: string): string | undefined {
 export const OUTCOME_SENTENCE =
   /^(?:the |this )?test (?:case )?(?:(?<passes>passes|is passed)|fails|is failed) (?:if|when):?\s+/i;
 
+/** An item such as `Build: 7`. */
+export const isFact = ({ text, marker, stressed }: Line): boolean =>
+  (marker === 'bullet' || (marker !== null && stressed === true)) &&
+  /^[\p{L} -]{1,30}: \S/u.test(text) &&
+  !looksLikeStep(text);
+
+/** Cases that are still to get an id must not share this one. */
+const NO_ID_YET = /^(?:tb[acd]|to ?do|n\/?a|none)$/i;
+
 /** What stands under one title. It may turn out to be a case, a group of cases, or neither. */
 export class Draft {
   readonly steps = new StepList();
@@ -127,6 +136,11 @@ export class Draft {
     else this.steps.expect(expected.splice(this.expectedBeforeSteps));
   }
 
+  /** Its title or its id says that it is a case. */
+  get isNamed(): boolean {
+    return namesCase(this.heading) || this.part('id').some(namesCase);
+  }
+
   get statesOutcome(): boolean {
     return this.steps.hasExpectation || OUTCOMES.some((field) => this.part(field).length > 0);
   }
@@ -140,7 +154,7 @@ export class Draft {
   get hasSteps(): boolean {
     const { guessed, steps } = this;
     if (steps.length === 0) return false;
-    if (this.labelled || this.declared || this.statesOutcome || namesCase(this.heading)) return true;
+    if (this.labelled || this.declared || this.statesOutcome || this.isNamed) return true;
     if (this.part('preconditions').length > 0) return true;
     if (this.parent?.labelled && this.parent.steps.length > 0) return false;
     const stepLike = guessed.filter(({ text }) => looksLikeStep(text)).length;
@@ -149,9 +163,15 @@ export class Draft {
     return steps.length > 1 && steps.steps().every(({ action }) => sentencesOf(action).length <= 2);
   }
 
-  /** It is named as a case and has begun like one, so to pass it over would hide a test that did not run. */
+  /** It has begun like a case, so to pass it over would hide a test that did not run. */
   get isUnwritten(): boolean {
-    return namesCase(this.heading) && (this.labelled || this.part('preconditions').length > 0);
+    return this.labelled || (this.isNamed && this.part('preconditions').length > 0);
+  }
+
+  /** Nothing but the wording of its list says that it is a test. */
+  get isGuess(): boolean {
+    const namesResults = this.steps.namesResults || OUTCOMES.some((field) => this.part(field).length > 0);
+    return !this.declared && !this.labelled && !this.isNamed && !namesResults;
   }
 
   /** It only lists facts, as a section of the case above it does. */
@@ -171,9 +191,9 @@ export class Draft {
   /** Sentences and remarks that were taken for steps were an introduction, if a list or a label follows them. */
   retractSentences(): void {
     const { guessed, steps } = this;
-    const areSteps =
-      guessed.some(({ marker }) => marker === 'number') ||
-      guessed.some(({ marker, text }) => marker && looksLikeStep(text));
+    const areSteps = guessed.some(
+      (line) => line.marker && !isFact(line) && (line.marker === 'number' || looksLikeStep(line.text)),
+    );
     if (this.labelled || guessed.length === 0 || areSteps || steps.hasExpectation) return;
     for (const { action } of steps.steps()) this.part('description').push(action);
     guessed.length = 0;
@@ -188,15 +208,16 @@ export class Draft {
         .filter((text) => !(fields.includes('expected') ? isBlankResult : isBlank)(text));
     const [prefix = ''] = OWN_ID.exec(this.heading) ?? [];
     const headingId = idIn(this.heading);
-    const ids = [...this.part('id'), ...(headingId ? [headingId] : [])];
+    const ids = [...this.part('id'), ...(headingId ? [headingId] : [])].filter((id) => !NO_ID_YET.test(id));
     const otherId = ids.some((id) => id !== headingId && /\D/.test(id));
-    const above = groups.findLast((group) => group.heading)?.heading;
+    const above = groups.map((group) => group.heading || group.part('title')[0]).findLast(Boolean);
     const numberOnly = this.heading !== '' && this.heading.replace(CASE_PREFIX, '') === '';
     const heading =
       numberOnly && above && !this.declared
         ? `${above}: ${this.heading}`
         : this.heading.slice(otherId ? 0 : prefix.length);
-    const description = [...new Set(this.part('title').slice(1)), ...this.part('description')]
+    const sharedData = groups.flatMap((group) => group.part('data'));
+    const description = [...new Set(this.part('title').slice(1)), ...this.part('description'), ...sharedData]
       .filter(Boolean)
       .join('\n');
     const background = [...groups, this].flatMap((draft) => draft.background.steps());

@@ -9,14 +9,14 @@ const REMARK = /^\W*(?:notes?|comments?|remarks?|actual|screenshots?|attachments
 const ANY_LABEL = /^[^:："]{1,40}(?:: |:$|：)/;
 /** With one word after it, `Pass:` is a password. */
 const VERDICT_IF = /^(?:pass(?:es)?|(?<fails>fails?))(?: (?:if|when):?|:) (?<condition>\S+ .*\p{L}.*)/isu;
-const OF_RUN = /^\W*(?:actual|status)\b/i;
+const OF_RECORD = /^\W*(?:actual|status|related|references?)\b/i;
 const PER_STEP = /^expected(?: \w+)? (?:per|by|(?:for|after|at) each) step:?$/i;
 const OF_WHOLE_CASE = /^(?:|(?:final|overall|general|global|end)e?s?)$/i;
 
 export const isRemark = (text: string, value: string): boolean => REMARK.test(text) || isRunResult(value);
 
-/** Whether what stands under a label that a run does not use may be a step all the same. How a run went is none. */
-export const mayBeStepUnder = (name: string, text: string): boolean => !OF_RUN.test(name) && looksLikeStep(text);
+/** Whether what stands under a label that a run does not use may be a step all the same. How a run went is none, nor is a ticket's title. */
+export const mayBeStepUnder = (name: string, text: string): boolean => !OF_RECORD.test(name) && looksLikeStep(text);
 
 /** Gives `Pass:` and `Final expected result:` a known label. Other words may matter, so such a label stays as a caption. */
 export function withKnownLabel(block: Block): Block {
@@ -30,7 +30,7 @@ export function withKnownLabel(block: Block): Block {
   const standsOut = block.kind === 'heading' || block.bold === true;
   const isMarked = colon ? !value || standsOut || block.stressed : standsOut;
   if (!name || !isApart || !isMarked || labelOf(block.text) || looksLikeStep(name)) return block;
-  const words = name.split(' ').filter((word) => /[\p{L}\d]/u.test(word));
+  const words = name.split(' ').filter((word, at) => (at > 0 ? /[\p{L}\d]/u : /\p{L}/u).test(word));
   if (words.length > 5) return block;
   for (let from = 0; from < words.length; from++)
     for (let to = words.length; to > from + 1; to--) {
@@ -65,6 +65,37 @@ export function isTrial({ name, value }: Label, line: Line, next: Block | undefi
   if (!/^test$/i.test(name) || !value || !line.marker || next?.kind !== 'line' || isIndented(next, line)) return false;
   return line.boxed === true || fieldOpenedBy(next) === 'expected';
 }
+
+/** A bare `Step 2` ends the part before it. Among results, it does so only if it goes on counting the steps. */
+export function headsNextStep({ draft, section }: Position, { namesStep, number, text }: Line): boolean {
+  if (!namesStep || !section || section.field === 'steps') return false;
+  return isOutcome(section.field) ? !text && number === draft.steps.lastNamed + 1 && number > 1 : !text;
+}
+
+/** An item with an expectation under it is a step, though it stands among the preconditions. */
+export function hasOwnResult({ section }: Position, line: Line, next: Block | undefined): boolean {
+  if (section?.field !== 'preconditions' || !line.marker || next?.kind !== 'line' || !isIndented(next, line))
+    return false;
+  return fieldOpenedBy(next) === 'expected' && !isList(labelOf(line.text)?.field);
+}
+
+/** Under a bare `Step 1`, a line that is set off as a caption, or repeats the title, is not what to do. */
+export function isCaptionOfStep({ draft }: Position, line: Line, next: Block | undefined): boolean {
+  const { head, awaitsText } = draft.steps;
+  if (line.marker || !head?.namesStep || !awaitsText || next?.kind !== 'line' || fieldOpenedBy(next)) return false;
+  const isSetOff = line.stressed === true && !looksLikeAction(line.text);
+  return line.underlined === true || (beginsList(line, next) && (isSetOff || draft.heading.endsWith(line.text)));
+}
+
+/** A line between the label of the steps, or a bare `Step 1`, and their numbered list. */
+export function introducesSteps({ draft, section }: Position, line: Line, next: Block | undefined): boolean {
+  const { head, awaitsText } = draft.steps;
+  const isFirst = head ? head.namesStep === true && awaitsText : section?.field === 'steps';
+  return isFirst && !line.marker && beginsList(line, next) && !looksLikeStep(line.text);
+}
+
+const beginsList = (line: Line, next: Block | undefined): boolean =>
+  next?.kind === 'line' && next.number === 1 && !next.namesStep && next.indent <= line.indent;
 
 /** Under a step, `Date: 2026-01-31` is something to fill in or to see, though a case may have a date too. */
 export function isEntryOfStep({ draft: { steps } }: Position, { value }: Label, line: Line, head: Line): boolean {
@@ -128,7 +159,10 @@ export function resumesSteps({ draft, section }: Position, line: Line): boolean 
   const isStep =
     looksLikeAction(line.text) ||
     (field === 'preconditions' && !first?.text.endsWith(':') && looksLikeCheck(line.text.slice(0, 10)));
-  if (!head) return (first !== undefined || field === 'description') && line.indent <= (first?.indent ?? 0) && isStep;
+  // With no steps above it, a list of actions under "Verification" is the test itself.
+  const mayHeadSteps =
+    field === 'description' || (draft.steps.length === 0 && /^v(?:erif|alid)/i.test(section.name ?? ''));
+  if (!head) return (first !== undefined || mayHeadSteps) && line.indent <= (first?.indent ?? 0) && isStep;
   if (!label || isIndented(line, head)) return false;
   // Results may carry the numbers of their steps, or count on from them.
   if (isOutcome(field) && !isStep && (!first || line.number! <= (head.number ?? 0))) return false;

@@ -4,7 +4,7 @@ import { outsideQuotes } from './typed-text.js';
 import { looksLikeAction } from './wording.js';
 
 const MARKER =
-  /^(?<bullet>(?:[-*+•◦▪‣–●○■□►➢·☐]|#\.)\s+(?:\[[ xX]\]\s+)?(?:[✓✔✅☐☑]\uFE0F?\s+)?|[•◦▪●]|-$)?(?:(?:step\s*#?(?<step>\d{1,4})\s*(?:[.:)–—-]\s*|$)|\(?(?:\d{1,3}\.)*(?<number>\d{1,4})(?:[.)](?:\s+|$|(?=\p{L}{2}))|\s?[-–:]\s+(?=\p{L})|(?:\t|\s\s)\s*(?=\p{L})|(?<=\.\d+)\s+(?=\p{L}))|\(?(?<letter>[a-z]|[ivx]{2,4})[.)]\s+)(?:\[[ xX]\]\s+)?)?/iu;
+  /^(?<bullet>(?:[-*+•◦▪‣–●○■□►➢·☐]|#\.)\s+(?:\[[ xX]\]\s+)?(?:[✓✔✅☐☑]\uFE0F?\s+)?|[•◦▪●]|-$)?(?:(?:step\s*#?(?<step>\d{1,4})\s*(?:[.:)–—-]\s*|$)|\(?(?:\d{1,3}\.)*(?<number>\d{1,4})(?:[.)](?:\s+|$|(?=\p{L}{2}))|\s?[-–:]\s+(?=\p{L})|(?:\t|\s\s)\s*(?=\p{L})|(?<=\.\d+)\s+(?=\p{L}))|\(?(?<letter>\d{0,2}[a-z]|[ivx]{2,4})[.)]\s+)(?:\[[ xX]\]\s+)?)?/iu;
 
 const MID_SENTENCE = /\b(?:the|a|an|and|or|to|into|of|with|shows?|is)$/;
 

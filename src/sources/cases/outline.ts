@@ -1,7 +1,13 @@
 import { type Block, excerpt, type Heading, type Line, type SourceWarning, unused } from './block.js';
-import { Draft, idIn, isOutcome, namesCase, OUTCOME_SENTENCE } from './draft.js';
+import { Draft, isOutcome, namesCase, OUTCOME_SENTENCE } from './draft.js';
+import { resultOfStep, splitExpected } from './expectations.js';
+import { dividesPart, headsPart, isIdAboveTitle, isInHeader, isSharedPart, numbersResults } from './headings.js';
 import {
   belongsToStep,
+  introducesSteps,
+  isCaptionOfStep,
+  hasOwnResult,
+  headsNextStep,
   isAfterSteps,
   isBesideSteps,
   isEntryOfStep,
@@ -16,12 +22,11 @@ import {
 import { linesOf, Numbering, readLine, withLineBreaks } from './lines.js';
 import { type Field, isList, type Label, labelOf, namesExpectation, namesPlainResult } from './names.js';
 import { fieldOpenedBy, LABEL_LINE, type Position, type Section, TITLE_LINE } from './position.js';
-import { splitExpected } from './step-list.js';
-import { headsPart, holdsCase, isCaseNamed, isTitle, numbersCase } from './titles.js';
+import { holdsCase, isTitle, numbersCase, standsAmongCases } from './titles.js';
 import { looksLikeAction, looksLikeStep } from './wording.js';
 
-/** Its subheadings and lists say what to do if a test fails. */
-const ADVICE = /troubleshooting|known issues/i;
+/** What a template leaves to be written, such as `{ more test cases }`. */
+const PLACEHOLDER = /^\{[^{}:"]+ [^{}:"]+\}$/;
 
 /** Sorts blocks under their titles and labels, into a tree of drafts. */
 export class Outline implements Position {
@@ -89,13 +94,22 @@ export class Outline implements Position {
     if (field === 'title' || draft.part('id').length > 0) this.begin('', Math.max(draft.level, TITLE_LINE), place);
   }
 
+  /** Lone items that follow one another are one list, named after the heading above them. */
+  private beginBetweenCases({ place }: Line): void {
+    const { titleItem } = this;
+    if (!this.draft.isListed) return;
+    this.begin('', TITLE_LINE, place);
+    this.titleItem = titleItem;
+  }
+
   private labelSteps(): void {
     this.draft.retractSentences();
     this.draft.labelled = true;
     this.draft.steps.head = undefined;
   }
 
-  private readHeading({ text, level, place }: Heading, next: Block | undefined): void {
+  private readHeading(heading: Heading, next: Block | undefined): void {
+    const { text, level, place } = heading;
     const line = readLine(text, place, 'gap');
     const opened = fieldOpenedBy(next);
     const label = labelOf(line.text.replace(/^\d+ /, ''));
@@ -106,48 +120,37 @@ export class Outline implements Position {
       else if (line.text) this.addStep({ ...line, indent: -1 });
       return;
     }
-    const isOverTitle = next?.kind === 'heading' && next.level <= level && !opened && !namesCase(next.text);
-    if (isOverTitle && idIn(text) === text) return void (this.idAbove = text);
-    const follows = next?.kind === 'heading' && next.level === level;
-    // A case may have a heading for its id, and then one for its title.
-    if (label?.field === 'id' && label.value && opened === 'title' && follows) this.begin('', level, place);
-    // Where a case's parts are headings like its own, with their values in them, each such heading is one.
-    const isInHeader =
-      level === this.draft.partLevel &&
-      level === this.draft.level &&
-      this.draft.steps.length === 0 &&
-      this.draft.part('id').length > 0 &&
-      label?.field !== 'id' &&
-      !namesCase(text) &&
-      /^[^:]{1,30}: /.test(text);
-    if (isInHeader) return this.open(label ?? { field: 'aside', value: '' }, level, line);
-    const hasOwnParts =
-      (opened === 'steps' || opened === 'preconditions') && (next?.kind !== 'heading' || next.level > level);
-    if (label && headsPart(this, label, level) && !(hasOwnParts && isCaseNamed(this, label, level, next!))) {
-      // An unknown section among the parts of a case does not take the later ones for its own.
-      if (level === this.draft.level && this.draft.isAside && this.draft.parent!.steps.length === 0)
-        this.draft = this.draft.parent!;
-      const { draft } = this;
-      // A part beside the cases, and not in the last of them, is shared by them all.
-      const isBeside = draft.partLevel === 0 ? level < draft.level : level <= draft.level && level < draft.partLevel;
-      if (isBeside && label.field !== 'steps' && draft.level < TITLE_LINE && draft.parent && draft.hasSteps)
-        this.draft = draft.parent;
-      this.draft.partLevel ||= level;
-      return this.open(label, level, line);
+    if (isIdAboveTitle(heading, next)) {
+      if (next?.kind === 'heading') return void (this.idAbove = text);
+      this.begin(text, level, place);
+      return this.open({ field: 'title', value: '' }, LABEL_LINE);
     }
-    const { section } = this;
-    const number = next?.kind === 'line' ? (next.number ?? 0) : 0;
-    const subdivides =
-      section && (isList(section.field) || ADVICE.test(section.name ?? '')) && level > section.level && !opened;
-    const isNumberedStep = line.marker === 'number' && number === 0 && looksLikeStep(line.text);
-    const isStep =
-      section?.field === 'steps' &&
-      level > section.level &&
-      (opened === 'expected' || opened === 'data' || isNumberedStep);
-    if (isStep && !namesCase(text)) this.addStep({ ...line, indent: -1 });
-    else if (namesCase(text) || !(subdivides || (number > 1 && this.draft.steps.head)))
+    // A case may have a heading for its id, and then one for its title.
+    const isAboveTitle = opened === 'title' && next?.kind === 'heading' && next.level === level;
+    if (label?.field === 'id' && label.value && isAboveTitle) this.begin('', level, place);
+    if (isInHeader(this, heading, label)) return this.open(label ?? { field: 'aside', value: '' }, level, line);
+    if (label && numbersResults(this, label, level)) return;
+    if (label && headsPart(this, label, level, next)) return this.openPart(label, level, line);
+    const isNumberedStep =
+      line.marker === 'number' && !(next?.kind === 'line' && next.number) && looksLikeStep(line.text);
+    const isUnderSteps = this.section?.field === 'steps' && level > this.section.level;
+    if (isUnderSteps && (opened === 'expected' || opened === 'data' || isNumberedStep) && !namesCase(text))
+      this.addStep({ ...line, indent: -1 });
+    else if (namesCase(text) || !dividesPart(this, level, next))
       this.begin(label?.field === 'title' && label.value ? label.value : text, level, place);
-    else if (looksLikeStep(line.text)) this.warnings.push(unused(line));
+    else {
+      this.draft.add('description', line);
+      if (looksLikeStep(line.text)) this.warnings.push(unused(line));
+    }
+  }
+
+  private openPart(label: Label, level: number, line: Line): void {
+    // An unknown section among the parts of a case does not take the later ones for its own.
+    if (level === this.draft.level && this.draft.isAside && this.draft.parent!.steps.length === 0)
+      this.draft = this.draft.parent!;
+    if (isSharedPart(this, label, level)) this.draft = this.draft.parent!;
+    this.draft.partLevel ||= level;
+    this.open(label, level, line);
   }
 
   private open({ field, name = '', value }: Omit<Label, 'name'> & { name?: string }, level: number, line?: Line): void {
@@ -173,7 +176,12 @@ export class Outline implements Position {
   private readLine(line: Line, next: Block | undefined): void {
     const isBackground = this.section?.field === 'background' && (line.marker !== null || line.indent > 1);
     if (line.literal || isBackground) return this.addToSection(line);
+    if (line.marker && line.text.length < 300 && PLACEHOLDER.test(line.text))
+      return void this.warnings.push(unused(line));
     const label = labelOf(line.text);
+    if (headsNextStep(this, line) || hasOwnResult(this, line, next))
+      this.open({ field: 'steps', value: '' }, LABEL_LINE);
+    if (standsAmongCases(this, line) && !holdsCase(this, line, next)) this.beginBetweenCases(line);
     // Whatever else the line might be, one that ends in an expectation is a step.
     const endsInExpectation = !isList(label?.field) && splitExpected(line.text).length > 1;
     if (endsInExpectation && (this.section?.field ?? 'steps') !== 'steps')
@@ -217,9 +225,8 @@ export class Outline implements Position {
     if (label && isLabel(this, label, line, head) && !this.isResultAfterAll(label, line, next))
       return this.open(label, LABEL_LINE, line);
     if (isTitle(this, line, head, next)) return this.readHeading({ ...line, kind: 'heading', level: TITLE_LINE }, next);
-    const introducesList = next?.kind === 'line' && next.number === 1 && next.indent <= line.indent;
-    if (section?.field === 'steps' && !head && !line.marker && introducesList && !looksLikeStep(line.text))
-      return this.describe(line, true);
+    if (isCaptionOfStep(this, line, next)) return this.draft.add('description', line);
+    if (introducesSteps(this, line, next)) return this.describe(line, true);
     const outcome = line.marker || section?.field === 'postconditions' ? null : OUTCOME_SENTENCE.exec(line.text);
     if (outcome) {
       const field = outcome.groups?.passes ? 'passCriteria' : 'failCriteria';
@@ -266,9 +273,8 @@ export class Outline implements Position {
     } else if (field === 'expected' && namesPlainResult(section?.name ?? ''))
       draft.addPlainResult(line, section!.name!, section!.label?.place === line.place ? section!.label : line);
     else if (field && field !== 'description' && field !== 'aside' && field !== 'data') {
-      // A list that merely counts 1, 2, 3 is about the case as a whole.
-      const isOfStep = field === 'expected' && (line.namesStep ?? (section.first!.number ?? 0) > 1);
-      if (!isOfStep || !draft.steps.expectAfter(line)) draft.add(field, line);
+      const result = field === 'expected' ? resultOfStep(section, line) : undefined;
+      if (!result || !draft.steps.expectAfter(result)) draft.add(field, line);
       if (field === 'id' || field === 'title') this.section = undefined;
     } else
       this.describe(
@@ -285,6 +291,7 @@ export class Outline implements Position {
   private describe(line: Line, mayBeStep: boolean): void {
     const { draft, section, warnings } = this;
     draft.add('description', line);
+    if (section?.field === 'data') draft.part('data').push(line.text);
     if (!section && draft.steps.length === 0 && !line.literal && !looksLikeAction(line.text))
       (mayBeStep ? draft.introduction : draft.leftOver).push(line);
     else if (!mayBeStep && !section?.name && !labelOf(line.text) && draft.steps.length > 0) draft.leftOver.push(line);

@@ -14,6 +14,8 @@ export interface Section {
   /** The line that holds its label, unless a heading does. */
   label?: Line;
   first?: Line;
+  /** The last of its results that named a step, as `After step 2:` does, while more may follow under it. */
+  ofStep?: Line;
 }
 
 /** Where the reading of a document has got to, which decides what its next line is. */
@@ -30,7 +32,9 @@ export interface Position {
 
 export function fieldOpenedBy(block: Block | undefined): Field | undefined {
   if (block?.kind === 'field') return block.field;
-  return block?.kind === 'line' || block?.kind === 'heading' ? labelOf(block.text)?.field : undefined;
+  return block?.kind === 'heading' || (block?.kind === 'line' && !block.literal)
+    ? labelOf(block.text)?.field
+    : undefined;
 }
 
 /** Lists are typed loosely, so one space more does not nest a line. */

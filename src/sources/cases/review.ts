@@ -1,13 +1,13 @@
 import type { CaseStep, TestCase } from '../../domain/cases/test-case.js';
 import { excerpt, type SourceWarning, takenFor } from './block.js';
+import { ARROW } from './expectations.js';
 import { isNone } from './names.js';
 import { passwordsInCase } from './passwords.js';
-import { ARROW } from './step-list.js';
 import { outsideQuotes, splitOutsideQuotes } from './typed-text.js';
 import { mayBeResult } from './wording.js';
 
 export const PASSWORD_WARNING =
-  'This seems to hold a password. Make it a secret (--make-secrets) when the case is run or saved, or the record keeps it.';
+  'This seems to hold a password. Make it a secret when the case is run or saved, or the record keeps it.';
 
 /** What needs a look in a source's cases, however they were read. A repeated id is taken from its later cases. */
 export function reviewCases(found: readonly { testCase: TestCase; place: string }[]): SourceWarning[] {

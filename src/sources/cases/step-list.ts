@@ -1,70 +1,25 @@
 import type { CaseStep } from '../../domain/cases/test-case.js';
 import { type Line, type SourceWarning, takenFor, takenForPastResult } from './block.js';
 import { addEntry, carriesOn } from './lines.js';
-import { outsideQuotes } from './typed-text.js';
+import { Doubts } from './doubts.js';
+import { type Part, readingOf, splitExpected, turnsIn } from './expectations.js';
 import { isBlank, isBlankResult, isRunResult, labelOf, namesExpectation, namesPlainResult } from './names.js';
-import {
-  gherkinOf,
-  looksLikeAction,
-  looksLikeCheck,
-  looksLikeResult,
-  mayBeResult,
-  readingAfterThen,
-} from './wording.js';
+import { gherkinOf, looksLikeAction, looksLikeCheck, readingAfterThen } from './wording.js';
 
-type Part = 'action' | 'expected' | 'data';
-type OpenStep = Record<Part, string[]> & { place: string; number?: number };
+export { splitExpected };
 
-export const ARROW = / (?:=>|-{1,2}>|→) /g;
-const EXPECTED_INLINE =
-  /(?:(?<=[\s.,;])\(?(?:Expected|EXPECTED|Expect)|(?<=[.,;|>→–—-] ?)expected|\(expected)(?: (?:[Rr]esults?|RESULTS?|[Oo]utcome))? ?:/;
-
-function thenIn(text: string): RegExpExecArray | null {
-  const match = /^(?:given|when) /i.test(text) ? /, then /i.exec(text) : null;
-  return match && readingAfterThen(text.slice(match.index + match[0].length)) !== 'action' ? match : null;
-}
-
-/** Parts `Click "Save". Expected: "Saved" is shown`. An arrow does so only before a check, since menu paths have arrows too. */
-export function splitExpected(text: string): [action: string, expected?: string] {
-  if (!/expect|[>→]|, then /i.test(text)) return [text];
-  const bare = outsideQuotes(text);
-  const arrow = [...bare.matchAll(ARROW)].at(-1);
-  const match =
-    EXPECTED_INLINE.exec(bare) ??
-    thenIn(bare) ??
-    (arrow && looksLikeResult(bare.slice(arrow.index + arrow[0].length)) ? arrow : null);
-  if (!match) return [text];
-  const expected = text.slice(match.index + match[0].length).trim();
-  const action = text
-    .slice(0, match.index)
-    .trimEnd()
-    .replace(/(?: [-–—|]| ?(?:=>|-{1,2}>|→)|[,;])$/, '');
-  return [action, match[0].startsWith('(') ? expected.replace(/\)\.?$/, '') : expected];
-}
-
-type Reading = Part | 'doubtful';
-
-/** What a line with no label is to the action that it stands under. */
-function readingOf({ text, marker }: Line, action: string | undefined, isUnderHeading: boolean): Reading {
-  if (!action) return 'action';
-  const hasColon = action.endsWith(':') || /\b(?:following|as follows)\b/i.test(action.slice(0, 500));
-  if (looksLikeAction(text)) return !hasColon && mayBeResult(text) ? 'doubtful' : 'action';
-  const isValue = /^[\p{L} -]{1,30}: \S/u.test(text);
-  // After an action's colon come its details, but a statement there is what follows from it.
-  const isStatement = !isValue && (looksLikeResult(text) || (text.endsWith('.') && mayBeResult(text)));
-  if (hasColon) return isStatement && !looksLikeCheck(action) ? 'expected' : 'action';
-  if (looksLikeResult(text)) return 'expected';
-  if (/^\S+(?: \S+){0,2}[:：]$/.test(text)) return 'doubtful';
-  if (marker === 'number' && isUnderHeading && !looksLikeCheck(action)) return 'doubtful';
-  if (marker && marker !== 'letter') return isValue && !looksLikeCheck(action) ? 'data' : 'expected';
-  return !isValue && /^[\p{Lu}\d]\S* \p{L}/u.test(text) ? 'doubtful' : 'action';
-}
+/** `isLiteral`: its action is a code block, whose first word is no keyword. */
+type OpenStep = Record<Part, string[]> & { place: string; number?: number; isLiteral?: boolean };
 
 /** Gathers steps from the lines of a list, with the expectations, data and details that are written under each. */
 export class StepList {
   private readonly open: OpenStep[] = [];
   /** The line that began the last step. A heading has a negative indent. */
   head: Line | undefined;
+  /** A result of one of its steps has a label. */
+  namesResults = false;
+  /** The last number that was written as `Step 2`. */
+  lastNamed = 0;
   /** The part of the last step that is being written. */
   private part: Part = 'action';
   /** A label began that part, so what follows belongs to it. */
@@ -75,8 +30,7 @@ export class StepList {
   private nested = false;
   /** The first item of the list under that label. */
   private firstEntry: Line | undefined;
-  /** Lines under a step whose wording does not show whether they are to be done or checked. */
-  private readonly doubtful: { line: Line; step: OpenStep; isResult: boolean }[] = [];
+  private readonly doubtful = new Doubts();
   /** The last step has an `Expected:` label, so a `Result:` after it is not the expected one. */
   private isAfterExpected = false;
   /** Sentences after labels that are not known. They may be results, if no step has any. */
@@ -95,6 +49,12 @@ export class StepList {
     return (this.open.at(-1)?.expected.length ?? 0) > 0;
   }
 
+  /** Its steps begin with a `Given`, and have come to no `Then` yet. */
+  get awaitsThen(): boolean {
+    const begins = (keyword: RegExp) => (step: OpenStep) => keyword.test(step.action[0] ?? '');
+    return this.open.slice(0, 1).some(begins(/^given /i)) && !this.open.some(begins(/^then /i));
+  }
+
   /** The last step ends in a colon or a label, so what stands under it is its own, whatever it is called. */
   get introducesEntries(): boolean {
     return this.labelled ? this.isListUnderLabel : (this.open.at(-1)?.action[0]?.endsWith(':') ?? false);
@@ -102,14 +62,15 @@ export class StepList {
 
   get doubts(): SourceWarning[] {
     return [
-      ...this.doubtful.map(({ line, isResult }) => takenFor(isResult ? 'result' : 'action', line)),
+      ...this.doubtful.warnings,
       ...(this.hasExpectation ? [] : this.wordy.map(({ line, reading }) => takenFor(reading, line))),
       ...this.pastResults,
     ];
   }
 
   clear(): void {
-    this.open.length = this.doubtful.length = this.wordy.length = 0;
+    this.open.length = this.wordy.length = 0;
+    this.doubtful.clear();
     this.head = undefined;
   }
 
@@ -142,7 +103,8 @@ export class StepList {
       [this.labelled, this.isListUnderLabel] = [true, !label.value || label.value.endsWith(':')];
       this.firstEntry = undefined;
       if (label.field === 'expected') this.isAfterExpected = namesExpectation(label.name);
-      if (label.value) step[this.part].push(label.value);
+      if (label.value && label.field === 'expected') this.pushExpected(step, label.value);
+      else if (label.value) step.data.push(label.value);
     } else if (label?.field === 'steps' && label.value) {
       // Under a caption, `Action:` says how to do it, and is not one more step.
       const isCaptioned =
@@ -168,10 +130,11 @@ export class StepList {
   }
 
   /** Gives a result to the step whose number it has, if there is one. */
-  expectAfter({ number, text }: Line): boolean {
+  expectAfter(line: Line): boolean {
+    const { number } = line;
     const step = number ? (this.open.findLast((each) => each.number === number) ?? this.open[number - 1]) : undefined;
-    if (text) step?.expected.push(text);
-    return step !== undefined && text !== '';
+    if (step) addEntry(step.expected, line);
+    return step !== undefined;
   }
 
   steps(): CaseStep[] {
@@ -181,7 +144,7 @@ export class StepList {
         const text = lines.join('\n');
         return (lines === step.expected && step.action.length > 0 ? isBlankResult : isBlank)(text) ? null : text;
       });
-      const { word, rest } = gherkinOf(action ?? '');
+      const { word, rest } = gherkinOf(step.isLiteral ? '' : (action ?? ''));
       // Gherkin's `Then`, and each `And` after it, must be checked. In other prose it only means "next".
       if (word !== 'and') keyword = word === 'then' && !keyword ? '' : word;
       const expected = written ?? (keyword === 'then' && readingAfterThen(rest) !== 'action' ? rest : null);
@@ -201,8 +164,11 @@ export class StepList {
 
   private begin(line: Line): void {
     const step: OpenStep = { action: [], expected: [], data: [], place: line.place, number: line.number };
+    // A bare `Step 1` above a list of steps is not one of them.
+    if (this.head?.namesStep && this.part === 'action' && this.awaitsText) this.open.pop();
     this.open.push(step);
     this.head = line;
+    if (line.namesStep) this.lastNamed = line.number!;
     this.nested = this.isAfterExpected = false;
     if (line.literal) step.action.push(line.text);
     this.addAction(step, line.literal ? '' : line.text);
@@ -216,10 +182,19 @@ export class StepList {
   }
 
   private addExpected(step: OpenStep, expected: string | undefined): void {
-    if (expected) step.expected.push(expected);
+    if (expected) this.pushExpected(step, expected);
     if (expected === undefined) return;
     [this.part, this.labelled, this.isListUnderLabel] = ['expected', true, /^$|:$/.test(expected)];
     this.isAfterExpected = true;
+  }
+
+  private pushExpected(first: OpenStep, expected: string): void {
+    this.namesResults = true;
+    let step = first;
+    for (const [part, text] of turnsIn(expected)) {
+      if (part === 'action') this.open.push((step = { action: [], expected: [], data: [], place: first.place }));
+      step[part].push(text);
+    }
   }
 
   /** The list under `Expected:` holds only results, however they are worded. */
@@ -230,6 +205,7 @@ export class StepList {
 
   private addUnder(step: OpenStep, line: Line): void {
     if (line.marker === 'number') this.nested = true;
+    if (line.literal && step.action.length === 0) step.isLiteral = true;
     const [start, expected] = line.literal ? [line.text] : splitExpected(line.text);
     if (this.labelled && this.isListUnderLabel) this.firstEntry ??= line;
     if (line.literal || this.isEntry(line) || carriesOn(this.lastText, line)) {
@@ -238,7 +214,8 @@ export class StepList {
     }
     const reading = readingOf(line, step.action[0], this.head!.indent < 0);
     const isAction = looksLikeAction(line.text);
-    if (expected === undefined && (isAction || !this.labelled) && this.takesForResult(step, line, reading)) return;
+    if (expected === undefined && (isAction || !this.labelled) && this.doubtful.takeForResult(step, line, reading))
+      return;
     if (isAction && step.expected.length > 0) {
       // It comes after the check, so it cannot be part of the action before it.
       const { head, nested } = this;
@@ -250,23 +227,8 @@ export class StepList {
     if (this.labelled && line.marker !== 'letter') return addEntry(step[this.part], line);
     const isWordy = /^[\p{L} -]{1,30}: \p{L}+ \p{L}+ \p{L}/u.test(line.text) && !step.action[0]?.endsWith(':');
     if (isWordy && !isAction && (reading === 'data' || reading === 'action')) this.wordy.push({ line, reading });
-    if (reading === 'action' || reading === 'doubtful') return this.addAction(step, line.text);
+    if (reading !== 'expected' && reading !== 'data') return this.addAction(step, line.text);
     this.part = reading;
     step[reading].push(line.text);
-  }
-
-  /** A doubtful line is a result if it stands alone or among results, and an action among actions. */
-  private takesForResult(step: OpenStep, line: Line, reading: Reading): boolean {
-    const last = this.doubtful.at(-1);
-    const isAfterLoneDoubt = last?.step === step && last.isResult && step.expected.length === 1;
-    if (isAfterLoneDoubt && reading === 'action' && looksLikeAction(line.text)) {
-      last.isResult = false;
-      step.action.push(step.expected.pop()!);
-    }
-    if (reading !== 'doubtful') return false;
-    const isResult = mayBeResult(line.text) && (step.action.length === 1 || step.expected.length > 0);
-    this.doubtful.push({ line, step, isResult });
-    if (isResult) step.expected.push(line.text);
-    return isResult;
   }
 }

@@ -2,24 +2,38 @@ import type { Block, Line } from './block.js';
 import { isOutcome, namesCase } from './draft.js';
 import { type Field, isList, type Label, labelOf } from './names.js';
 import { fieldOpenedBy, isIndented, type Position, TITLE_LINE } from './position.js';
-import { looksLikeAction } from './wording.js';
+import { looksLikeAction, looksLikeStep } from './wording.js';
 
 /** A title that begins like an action. */
 const NAMES_FLOW = /^\p{L}+(?: (?!the |an? )\p{L}+)? (?:flows?|tests|functionality|journey|scenarios)$/iu;
+/** `Deleting a person`, where a step would say `Delete`. */
+const NAMES_ACTIVITY = /^(?!using|during|bring|ping|string)\p{L}{2,}ing /iu;
+const isCaseItem = (text: string): boolean => /^test ?case ?\d*: \S/i.test(text);
 const FIRST_PARTS = new Set<Field | undefined>(['steps', 'preconditions', 'description']);
 
 /** Whether an item of an outer list is a title, with its case indented under it. */
 export function holdsCase({ draft, section, titleItem }: Position, line: Line, next: Block | undefined): boolean {
-  if (!line.marker || next?.kind !== 'line' || !isIndented(next, line) || labelOf(line.text)?.value === '')
-    return false;
-  if (titleItem?.holdsCase) return line.indent <= titleItem.line.indent;
+  if (!line.marker || next?.kind !== 'line' || labelOf(line.text)?.value === '') return false;
   const opened = fieldOpenedBy(next);
+  const beginsCase = opened === 'preconditions' || (next.marker !== null && isCaseItem(next.text));
+  if (!isIndented(next, line) && !(beginsCase && next.indent > line.indent)) return false;
+  if (titleItem?.holdsCase) return line.indent <= titleItem.line.indent;
   const introducesDetails = line.text.endsWith(':') && !(line.bold && line.marker === 'bullet');
   if (section || draft.steps.head?.marker || introducesDetails) return false;
-  if (opened === 'steps' || opened === 'preconditions') return true;
+  if (beginsCase || opened === 'steps') return true;
+  if (!next.marker) return false;
+  if (namesCase(line.text) && !opened) return true;
+  if (NAMES_ACTIVITY.test(line.text) && !looksLikeStep(line.text) && next.marker !== 'bullet') return true;
   // Boxes to tick are the steps, and what has none only names them.
   const namesSteps = !looksLikeAction(line.text) || NAMES_FLOW.test(line.text) || (next.boxed === true && !line.boxed);
-  return next.marker !== null && looksLikeAction(next.text) && namesSteps && !line.text.endsWith('.');
+  return looksLikeAction(next.text) && namesSteps && !line.text.endsWith('.');
+}
+
+/** An item with nothing under it, in a list whose items are cases, is no step of the case above. */
+export function standsAmongCases({ titleItem }: Position, line: Line): boolean {
+  if (!titleItem?.holdsCase || line.indent > titleItem.line.indent || line.marker !== titleItem.line.marker)
+    return false;
+  return !labelOf(line.text);
 }
 
 /** Under a step, `Title: Trip` is something to fill in. */
@@ -51,24 +65,7 @@ export function isTitle(at: Position, line: Line, head: Line | undefined, next: 
   const isInCase = section && (isOutcome(section.field) || (section.field === 'steps' && draft.steps.length > 0));
   const isCaption = isInCase && line.text.endsWith(':') && next?.kind === 'line';
   if (line.bold) return !isCaption || beginsCase || looksLikeAction(next.text);
-  if (line.after !== 'gap' || line.text.length > 120 || /[.:!]$/.test(line.text)) return false;
+  if (line.after !== 'gap' || line.text.length > 120 || /[.:!,]$/.test(line.text)) return false;
   const isFirst = draft === root && !section && draft.part('title').length + draft.part('description').length === 0;
   return beginsCase && (draft.steps.length > 0 ? draft.level >= TITLE_LINE || draft === root : isFirst);
-}
-
-/** Beside the cases, `## Data` with steps of its own is one more of them. */
-export function isCaseNamed({ draft }: Position, { field, value }: Label, level: number, next: Block): boolean {
-  if (value || field === 'steps' || field === 'expected' || field === 'title' || field === 'id') return false;
-  if (draft.steps.length > 0) return level <= draft.level && level !== draft.partLevel;
-  return next.kind === 'heading' && !isList(field) && field !== 'description' && draft.partLevel === 0;
-}
-
-/** `# Checks` and `## Setup: first start` are titles, though they begin like labels. */
-export function headsPart({ draft, root }: Position, { field, value }: Label, level: number): boolean {
-  const isBelow = level > draft.level;
-  if (field === 'expected' && value) return true;
-  const isUntitled = draft !== root && !draft.heading && draft.steps.length === 0;
-  if (field === 'title') return value ? isUntitled && level === draft.level : isBelow && level > 1;
-  if (value) return field === 'id' || (isBelow && draft !== root && field !== 'aside');
-  return level > 1 || draft !== root || field === 'steps' || field === 'preconditions';
 }

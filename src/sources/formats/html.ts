@@ -35,6 +35,8 @@ export class ParagraphReader {
   }
 }
 
-export function readHtml(html: string, emit: Emit, within: string): void {
-  paragraphsIn(html).forEach(new ParagraphReader(emit, within).read);
+/** `indent` is how far in it stands, as a list may under an item. */
+export function readHtml(html: string, emit: Emit, within: string, indent: number): void {
+  const { read } = new ParagraphReader(emit, within);
+  for (const paragraph of paragraphsIn(html)) read({ ...paragraph, text: ' '.repeat(indent) + paragraph.text });
 }

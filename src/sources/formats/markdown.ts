@@ -18,6 +18,10 @@ const PICTURE = /^\s*(?:[-*] +)?(?:!\[[^\]]*\]\([^)]*\)|<img [^>]*>|\{\{< ?(?:im
 const STRUCK = /(?<![\p{L}\p{N}~\\])~~([^~\s][^~]{0,2000})(?<![ \\])~~(?![\p{L}\p{N}~]) ?/gu;
 const STRUCK_TITLE = 'This title is struck out, but what stands under it was read. Remove it if it must not run.';
 const OF_FEATURE = /^[ \t]*(?:Background:|Examples:|# ?language ?:)/m;
+/** A rule, or a link back to the table of contents. */
+const DECORATION = /^(?:[-=_*–—]{3,}|\[[^\]]*\]\(#[^)]*\)|<a href="#[^"]*">(?:(?!<\/a>).)*<\/a>)$/;
+const UNDERLINE = /^[–—]{3}/;
+const HTML_PART = /^\s*<(table|[ou]l)[\s>].*<\/\1>/is;
 const LINES_AT_ONCE = 20_000;
 
 /** The library finds headings, code and HTML. Lists and cells are read from the lines, since few are typed to the letter. */
@@ -30,7 +34,7 @@ export const read: Reader = async (source, emit, limits) => {
       import('./data.js'),
       import('../tables/data-steps.js'),
     ]);
-    const entries = entriesOf(loadYaml(source.name, `\n${yaml}`)[0] as Record<string, unknown>);
+    const entries = entriesOf(loadYaml(source.name, `\n${withTitleQuoted(yaml)}`)[0] as Record<string, unknown>);
     emitFields(entries, 'line 1', emit);
     // `steps: 5` only counts those below it.
     emitOwnSteps(
@@ -51,13 +55,13 @@ export const read: Reader = async (source, emit, limits) => {
       type === 'html_block' &&
       content.trimStart().startsWith('<!--') &&
       content.indexOf('-->') === content.trimEnd().length - 3;
-    const isHtmlTable = type === 'html_block' && /^\s*<table.*<\/table>/is.test(content);
-    if (!isHeading && !isComment && !isHtmlTable && type !== 'fence' && type !== 'hr') continue;
+    const isHtml = type === 'html_block' && HTML_PART.test(content);
+    if (!isHeading && !isComment && !isHtml && type !== 'fence' && type !== 'hr') continue;
     lines.readUpTo(from);
     lines.skipTo(to, isComment);
     if (isHeading) emit({ kind: 'heading', level: Number(tag.slice(1)), text: plainText(inner), place });
     if (isHeading && /^~~.*~~$/.test(inner)) emit({ kind: 'warning', place, message: STRUCK_TITLE });
-    if (isHtmlTable) (await import('./html.js')).readHtml(content, emit, place);
+    if (isHtml) (await import('./html.js')).readHtml(content, emit, place, raws[from]!.search(/\S/));
     if (type === 'fence' && holdsTest(info, content, raws[from]!)) {
       // Only Gherkin's own reader shares a background out, and fills an outline in.
       if (!OF_FEATURE.test(content)) readText(content, emit, from + 2);
@@ -75,10 +79,14 @@ export const read: Reader = async (source, emit, limits) => {
   lines.skipTo(raws.length, true);
 };
 
+/** To YAML, a title that begins with an issue's number is a comment. */
+const withTitleQuoted = (yaml: string): string =>
+  yaml.replace(/^title: (#\d.*)/m, (_, title: string) => `title: ${JSON.stringify(title)}`);
+
 /** People put a whole test in a code block to keep its lines. One that is indented under a step is that step's text. */
 function holdsTest(language: string, content: string, opening: string): boolean {
   if (/^(?:gherkin|feature|cucumber)\b/i.test(language)) return true;
-  if (!/^(?:|te?xt|plain(?:text)?)$/i.test(language.trim()) || !/^[`~]/.test(opening)) return false;
+  if (!/^(?:|te?xt|plain(?:text)?|markdown|md)$/i.test(language.trim()) || !/^[`~]/.test(opening)) return false;
   const lines = content.split('\n').map((line) => line.trim());
   const labels = lines.map(labelOf);
   const words = lines.map((line) => gherkinOf(line).word);
@@ -145,7 +153,7 @@ class LineReader {
         for (const piece of piecesOf(raw)) {
           const line = markdownLine(piece, place, this.after);
           if (line.text || line.marker) {
-            this.emit(line);
+            this.emit(UNDERLINE.test(this.raws[this.next + 1] ?? '') ? { ...line, underlined: true } : line);
             this.item = line.marker ? line : undefined;
           }
           this.after = raw.trim() && !/^\s*<\/?details/i.test(raw) ? 'wrap' : 'gap';
@@ -204,19 +212,27 @@ class LineReader {
 /** Drops quotation marks, and what converters write for a list that is only text: `1\.` and a `\` at the line's end. */
 function unescaped(raw: string, next: string): string {
   const text = raw.replace(/^(?: {0,3}> ?)+/, '').replace(/^(\s*(?:\d+)?)\\([.)-] )/, '$1$2');
-  const isBreak = /^[^\\]*[^\\\s]\\$/.test(text) && /\S/.test(next) && !/^\s*(?:[-*+]|\d+[.)])(?: |$)/.test(next);
-  return isBreak ? text.slice(0, -1) : text;
+  // A path may end in a backslash too, but has others before its names.
+  if (!/(?<!\b[A-Z]:|\S )\\$/.test(text) || /\\[\p{L}\d]/u.test(text)) return text;
+  // Two of them are what is left of an empty line before a list.
+  if (/\p{P}\\\\$|\w\\\\$/u.test(text) && !next.trim()) return text.slice(0, -2);
+  return /\S/.test(next) && !/^\s*(?:[-*+]|\d+[.)])(?: |$)/.test(next) ? text.replace(/(?<!\\)\\$/, '') : text;
 }
 
-const piecesOf = (raw: string): string[] => (raw.includes('<') ? splitOutsideQuotes(raw, BREAK) : [raw]);
+/** The lines that `<br>` makes of one, each as far in as it is. */
+function piecesOf(raw: string): string[] {
+  if (!raw.includes('<')) return [raw];
+  const indent = raw.slice(0, Math.min(raw.search(/\S/), 40));
+  return splitOutsideQuotes(raw, BREAK).map((piece, at) => (at > 0 ? indent + piece : piece));
+}
 
 function markdownLine(raw: string, place: string, after: Line['after']): Line {
   const line = readLine(raw, place, after);
-  if (/^[-=_*]{3,}$/.test(line.text)) return { ...line, text: '' };
+  if (!line.marker && DECORATION.test(line.text)) return { ...line, text: '' };
   const text = plainText(line.text);
   const bold = /^(\*\*|__)(?:(?!\1).){1,300}\1:?$|^(?:<details[^>]*>\s*)?<summary>.+<\/summary>$/.test(line.text);
   // The marker may be inside the emphasis, as in `**Step 1:** Open the list`.
   const inner = /^[*_]/.test(line.text) && line.marker !== 'number' ? readLine(text, place, after) : undefined;
   const isStep = inner?.marker === 'number' && (!bold || /^step/i.test(text)) && !(bold && labelOf(inner.text));
-  return isStep ? { ...inner, indent: line.indent } : { ...line, text, bold, stressed: /^[*_]/.test(line.text) };
+  return isStep ? { ...inner, indent: line.indent } : { ...line, text, bold, stressed: /^\\?[*_]/.test(line.text) };
 }

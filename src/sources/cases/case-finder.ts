@@ -1,0 +1,116 @@
+import { basename, extname } from 'node:path';
+import type { TestCase } from '../../domain/cases/test-case.js';
+import { excerpt, type Line, type SourceWarning, unused } from './block.js';
+import { type Draft, isFact, namesCase } from './draft.js';
+import { TITLE_LINE } from './position.js';
+import { looksLikeResult } from './wording.js';
+
+interface Found {
+  draft: Draft;
+  testCase: TestCase;
+}
+
+const NAMES_TESTS = /\bmanual test|\btest (?:cases|scenarios)\b/i;
+
+/** A README's instructions are not a test, unless it says that they are. */
+export const isReadme = (name: string): boolean => /^readme\./i.test(basename(name));
+
+/** Decides which drafts are cases, and warns of what the others hold that a case should have had. */
+export class CaseFinder {
+  constructor(
+    private readonly name: string,
+    private readonly warnings: SourceWarning[],
+  ) {}
+
+  casesIn(root: Draft): Found[] {
+    const found = this.withinChapter(this.casesUnder(root, []));
+    const [only] = found;
+    if (only && found.length === 1 && only.draft !== root && !only.draft.declared) {
+      // What a file says of itself, as in front matter, is about its one case.
+      const whole = root.toCase([], '');
+      only.testCase.externalId = whole.externalId ?? only.testCase.externalId;
+      only.testCase.title = root.part('title')[0] ?? only.testCase.title;
+      only.testCase.description ??= whole.description;
+    }
+    return found;
+  }
+
+  /** In a guide with a chapter of tests, the lists of its other chapters are use cases and requirements. */
+  private withinChapter(found: Found[]): Found[] {
+    const chapters = found.map(({ draft }) => chapterOf(draft));
+    const chapter = chapters.find((each, at) => each && each === chapters[at + 1]);
+    const outside = new Set(chapter && found.filter(({ draft }, at) => !chapters[at] && draft.isGuess));
+    const [first] = outside;
+    if (!chapter || !first) return found;
+    const others = outside.size > 1 ? `, nor were others like it (${outside.size} in all)` : '';
+    const message = `${excerpt(first.testCase.title)} stands outside the chapter of tests, and was not taken for a case${others}. If it is one, put a "Steps" label above its list.`;
+    this.warnings.push({ place: first.draft.place, message });
+    return found.filter((each) => !outside.has(each));
+  }
+
+  private casesUnder(draft: Draft, groups: Draft[]): Found[] {
+    const { name } = this;
+    const isCase = draft.declared || (draft.hasSteps && (draft.labelled || draft.statesOutcome || !isReadme(name)));
+    if (isCase) draft.adoptOutcomes();
+    else if (!draft.guessed.every(isFact)) this.warnOf(draft.guessed);
+    const above = isCase ? groups : [...groups, draft];
+    const children = draft.children.map((child) => this.casesUnder(child, above));
+    const inner = children.flat();
+    if (isCase) this.warnOfLeftOvers(draft);
+    else if (inner.length === 1) nameAfter(draft, groups, inner[0]!);
+    if (isCase ? !draft.labelled && !draft.endsChecked : inner.length === 0) this.warnOf(draft.introduction);
+    if (isCase || inner.length > 0)
+      this.warnOfPassed(
+        draft.children.filter((_, at) => children[at]!.length === 0),
+        inner,
+      );
+    if (!isCase && (inner.length > 0 || !(draft.statesOutcome || draft.isUnwritten))) return inner;
+    return [{ draft, testCase: draft.toCase(groups, basename(name, extname(name))) }, ...inner];
+  }
+
+  /** What follows the last step is likely to be its result, whatever its label and language, if nothing else is or it reads like one. */
+  private warnOfLeftOvers(draft: Draft): void {
+    this.warnOf(draft.leftOver.filter(({ text }) => !draft.endsChecked || looksLikeResult(text)));
+    for (const { level, steps, leftOver, children } of draft.children)
+      if (steps.length === 0 && children.length === 0 && (level === TITLE_LINE || !draft.endsChecked))
+        this.warnOf(leftOver);
+  }
+
+  /** Sections beside the cases that gave none: one that is named as they are, and one that has preconditions. */
+  private warnOfPassed(passed: Draft[], cases: Found[]): void {
+    const named = new Set(cases.flatMap(({ draft }) => (draft.isNamed ? [draft.level] : [])));
+    for (const draft of passed) {
+      const { heading, level, place } = draft;
+      const [precondition] = draft.part('preconditions');
+      if (
+        draft.isNamed &&
+        level < TITLE_LINE &&
+        named.has(level) &&
+        draft.guessed.length + draft.introduction.length === 0
+      )
+        this.warnings.push({
+          place,
+          message: `${excerpt(heading)} is named like a case but has no steps, so it was not used.`,
+        });
+      else if (precondition) {
+        const message = `${excerpt(precondition)} is a precondition of no case. Put it under a case's title, or above them all.`;
+        this.warnings.push({ place: `under ${place}`, message });
+      }
+    }
+  }
+
+  private warnOf(lines: Line[]): void {
+    if (lines[0]) this.warnings.push(unused(lines[0], lines.length - 1));
+  }
+}
+
+function chapterOf({ parent }: Draft): Draft | undefined {
+  return parent && (chapterOf(parent) ?? (NAMES_TESTS.test(parent.heading) ? parent : undefined));
+}
+
+/** A bold label that is not known, such as `Main flow:`, does not name the case whose steps it heads. */
+function nameAfter(draft: Draft, groups: Draft[], { draft: { heading }, testCase }: Found): void {
+  if (!namesCase(draft.heading) || !heading.endsWith(':') || namesCase(heading)) return;
+  const { externalId, title, description } = draft.toCase(groups, testCase.title);
+  Object.assign(testCase, { externalId, title, description: testCase.description ?? description });
+}

@@ -1,0 +1,103 @@
+import type { Line } from './block.js';
+import { isIndented, type Section } from './position.js';
+import { outsideQuotes, sentencesOf, splitOutsideQuotes } from './typed-text.js';
+import {
+  looksLikeAction,
+  looksLikeCheck,
+  looksLikeResult,
+  mayBeResult,
+  readingAfterThen,
+  readsLikeOutcome,
+} from './wording.js';
+
+export type Part = 'action' | 'expected' | 'data';
+
+export const ARROW = / (?:=>|-{1,2}>|→) /g;
+const EXPECTED_INLINE =
+  /(?:(?<=[\s.,;])\(?(?:Expected|EXPECTED|Expect)|(?<=[.,;|>→–—-] ?)expected|\(expected)(?: (?:[Rr]esults?|RESULTS?|[Oo]utcome))? ?:/;
+
+function thenIn(text: string): RegExpExecArray | null {
+  const match = /^(?:given|when) /i.test(text) ? /, then /i.exec(text) : null;
+  return match && readingAfterThen(text.slice(match.index + match[0].length)) !== 'action' ? match : null;
+}
+
+/** Parts `Click "Save". Expected: "Saved" is shown`. An arrow does so only before a check, since menu paths have arrows too. */
+export function splitExpected(text: string): [action: string, expected?: string] {
+  if (!/expect|[>→]|, then /i.test(text)) return [text];
+  const bare = outsideQuotes(text);
+  const arrow = [...bare.matchAll(ARROW)].at(-1);
+  const match =
+    EXPECTED_INLINE.exec(bare) ??
+    thenIn(bare) ??
+    (arrow && looksLikeResult(bare.slice(arrow.index + arrow[0].length)) ? arrow : null);
+  if (!match) return [text];
+  const expected = text.slice(match.index + match[0].length).trim();
+  const action = text
+    .slice(0, match.index)
+    .trimEnd()
+    .replace(/(?: [-–—|]| ?(?:=>|-{1,2}>|→)|[,;])$/, '');
+  return [action, match[0].startsWith('(') ? expected.replace(/\)\.?$/, '') : expected];
+}
+
+const AFTER_STEP = /^(?:after|on|at|in|for) step #?(?<number>\d{1,3})(?:[,:.]| [-–]|$)\s*/i;
+
+/** The step that an entry in a list of results is about. A list that merely counts 1, 2, 3 is about the whole case. */
+export function resultOfStep(section: Section, line: Line): Line | undefined {
+  const { 0: prefix = '', groups } = (!line.literal && AFTER_STEP.exec(line.text)) || {};
+  const named = groups ? Number(groups.number) : line.namesStep && line.number;
+  if (named) return (section.ofStep = { ...line, number: named, text: line.text.slice(prefix.length) });
+  const { ofStep, first } = section;
+  if (ofStep && goesOnFrom(ofStep, line)) return { ...line, number: ofStep.number };
+  section.ofStep = undefined;
+  return (first!.number ?? 0) > 1 && !first!.namesStep ? line : undefined;
+}
+
+/** An item has what is indented under it. A line that only names a step has the list or the lines after it too. */
+function goesOnFrom(named: Line, line: Line): boolean {
+  if (isIndented(line, named)) return true;
+  return !named.text && named.marker !== 'bullet' && (line.marker !== null || line.after !== 'gap');
+}
+
+const LATER_LABEL = /(?<=[.;]) Expected(?: [Rr]esults?)?: /g;
+
+/** Parts an expectation that has later labels in it, as in `It is saved. Click Undo. Expected: It is gone`. */
+export function turnsIn(expected: string): [part: Part, text: string][] {
+  if (!expected.includes(' Expected')) return [['expected', expected]];
+  const pieces = splitOutsideQuotes(expected, LATER_LABEL);
+  const turns: [Part, string][] = [];
+  for (const piece of pieces.slice(0, -1)) {
+    const sentences = sentencesOf(piece);
+    const at = !/[.;] /.test(outsideQuotes(piece))
+      ? 1
+      : sentences.findIndex((text, index) => index > 0 && looksLikeAction(text));
+    // Where no action can be told, it stays whole and the review points it out.
+    if (at < 0) return [['expected', expected]];
+    turns.push(['expected', sentences.slice(0, at).join(' ')]);
+    if (at < sentences.length) turns.push(['action', sentences.slice(at).join(' ')]);
+  }
+  return [...turns, ['expected', pieces.at(-1)!]];
+}
+
+/** `unworded`: an item that stands where results do, with nothing in its words to show that it is one. */
+export type Reading = Part | 'doubtful' | 'unworded';
+
+const EXAMPLE = /^\(?(?:e\.?g\b|i\.e\.|for example|here is|example\b|optional\b|tip\b|hint\b)/i;
+
+/** What a line with no label is to the action that it stands under. */
+export function readingOf({ text, marker }: Line, action: string | undefined, isUnderHeading: boolean): Reading {
+  if (!action || EXAMPLE.test(text)) return 'action';
+  const hasColon = action.endsWith(':') || /\b(?:following|as follows)\b/i.test(action.slice(0, 500));
+  if (looksLikeAction(text)) return !hasColon && mayBeResult(text) ? 'doubtful' : 'action';
+  const isValue = /^[\p{L} -]{1,30}: \S/u.test(text);
+  // After an action's colon come its details, but a statement there is what follows from it.
+  const isStatement = !isValue && (looksLikeResult(text) || (text.endsWith('.') && mayBeResult(text)));
+  if (hasColon) return isStatement && !looksLikeCheck(action) ? 'expected' : 'action';
+  if (looksLikeResult(text)) return 'expected';
+  if (/^\S+(?: \S+){0,2}[:：]$/.test(text)) return 'doubtful';
+  if (marker === 'number' && isUnderHeading && !looksLikeCheck(action)) return 'doubtful';
+  if (marker && marker !== 'letter') {
+    if (looksLikeCheck(action) || /^check/i.test(action)) return 'expected';
+    return isValue ? 'data' : readsLikeOutcome(text) ? 'expected' : 'unworded';
+  }
+  return !isValue && /^[\p{Lu}\d]\S* \p{L}/u.test(text) ? 'doubtful' : 'action';
+}

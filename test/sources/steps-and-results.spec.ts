@@ -1,0 +1,101 @@
+import { describe, expect, it } from '@jest/globals';
+import { writeMarkdown } from '../../src/sources/write-markdown.js';
+import { brief, outline, read, warningsIn } from './read.js';
+
+const stepsIn = async (text) => brief((await read('a.md', text)).cases[0]);
+const PAY = [['Fetch the bill'], ['Click Pay']];
+
+describe('a bare "Step 1" above a list', () => {
+  it.each([
+    ['after preconditions', '**Precondition**\n\nA bill\n\n**Step 1**\n\n1\\. Fetch the bill\\\n2\\. Click Pay'],
+    ['with the title repeated', '**Step 1**\n\nOpen bills\n\n1. Fetch the bill\n2. Click Pay'],
+    ['with a caption in italics', '**Step 1**\n\n_It should be paid_\n\n1. Fetch the bill\n2. Click Pay'],
+    ['with an underlined caption', '**Step 1**\n\nClick to pay\\\n––––––\n\n1. Fetch the bill\n2. Click Pay'],
+  ])('%s is no step', async (_, text) => {
+    expect(await stepsIn(`## B-1: Open bills\n${text}`)).toEqual(PAY);
+    expect(await warningsIn(`## B-1: Open bills\n${text}`)).toEqual([]);
+  });
+
+  it('points out other text between them', async () => {
+    expect(await warningsIn('**Step 1**\n\nAs the payer:\n\n1. Click Pay')).toEqual([
+      expect.stringContaining('line 3: "As the payer:" was not used'),
+    ]);
+  });
+
+  it('ends the results of the step before', async () => {
+    const text = '**Step 1**\n1. Fetch the bill\n\n**Expected**\n\nIt is due\n\n**Step 2**\n\nSettle it';
+    expect(await stepsIn(text)).toEqual([['Fetch the bill', 'It is due'], ['Settle it']]);
+  });
+});
+
+describe('results in a list of their own', () => {
+  const STEPS = '**Step 1**\n1. Fetch the bill\n1. Click Pay\n\n## Expected results\n';
+
+  it.each([
+    'After step 1:\n- It is due\n- It is red\n\nIt is paid',
+    'On step 1,\\\\\n\n- It is due\n- It is red\n\nIt is paid',
+    '- After step 1: It is due\n  - It is red\n- It is paid',
+  ])('go to the step that they name: %j', async (results) => {
+    const text = `## Steps\n1. Fetch the bill\n2. Click Pay\n## Expected results\n${results}`;
+    expect(await outline('a.md', text)).toEqual([
+      [null, 'a', [['Fetch the bill', 'It is due\nIt is red'], ['Click Pay']], 'It is paid'],
+    ]);
+  });
+
+  it('all hold, whatever divides them', async () => {
+    const { cases } = await read('a.md', `${STEPS}### Result 1\n1. Paid\n### Result 2\nOn the bill,\n\n1. Stamped`);
+    expect(cases.map(({ passCriteria }) => passCriteria)).toEqual([['Paid', 'On the bill,', 'Stamped']]);
+  });
+});
+
+it.each(['## Verification', '## 5. Verification method'])(
+  'reads actions under %j as steps, if there are no others',
+  async (heading) => {
+    expect(await stepsIn(`${heading}\n1. Open the bill\n2. Click Pay`)).toEqual([['Open the bill'], ['Click Pay']]);
+  },
+);
+
+describe('two results on a line', () => {
+  it.each([
+    [
+      '1. Save. Expected: Saved. Reload it. Expected: Kept',
+      [
+        ['Save.', 'Saved.'],
+        ['Reload it.', 'Kept'],
+      ],
+    ],
+    [
+      '1. Save\n   Expected: Saved. Reload it. Expected: Kept',
+      [
+        ['Save', 'Saved.'],
+        ['Reload it.', 'Kept'],
+      ],
+    ],
+    ['1. Save. Expected: Saved. Expected: Kept', [['Save.', 'Saved.\nKept']]],
+  ])('are parted: %j', async (text, steps) => {
+    expect([await stepsIn(text), await warningsIn(text)]).toEqual([steps, []]);
+  });
+});
+
+describe('items under a step', () => {
+  it.each([
+    [
+      '- Pause\n   - Restart\n   - Stop',
+      [['Use each button\nPause\nRestart\nStop']],
+      ['"Pause" was taken for an action'],
+    ],
+    ['- Green lamp\n   - Beep', [['Use each button', 'Green lamp\nBeep']], ['"Green lamp" was taken for a result']],
+    ['- Green lamp\n   - It is loud', [['Use each button', 'Green lamp\nIt is loud']], []],
+    ['- For example the red one', [['Use each button\nFor example the red one']], []],
+  ])('are read by their neighbours: %j', async (items, steps, warnings) => {
+    const text = `1. Use each button\n   ${items}`;
+    expect([await stepsIn(text), await warningsIn(text)]).toEqual([steps, warnings.map(expect.stringContaining)]);
+  });
+});
+
+it('exports a "Then" that expects nothing so that it reads back so', async () => {
+  const [given] = (await read('a.md', '# Pay\n1. Click Pay')).cases;
+  const actions = ['Given a bill', 'Then the sum is typed', 'And it is sent'];
+  const steps = actions.map((action) => ({ action, expected: null, data: null }));
+  expect(await stepsIn(writeMarkdown({ ...given, steps }))).toEqual(actions.map((action) => [action]));
+});
