@@ -10,6 +10,12 @@ describe('a bare "Step 1" above a list', () => {
     ['after preconditions', '**Precondition**\n\nA bill\n\n**Step 1**\n\n1\\. Fetch the bill\\\n2\\. Click Pay'],
     ['with the title repeated', '**Step 1**\n\nOpen bills\n\n1. Fetch the bill\n2. Click Pay'],
     ['with a caption in italics', '**Step 1**\n\n_It should be paid_\n\n1. Fetch the bill\n2. Click Pay'],
+    ['with a bold caption', '**Step 1**\n\n**The sum:**\\\\\n\n1. Fetch the bill\n2. Click Pay'],
+    ['with an escaped rule', '**Step 1**\n\nPaying\\\n\\-----\\\n1. Fetch the bill\n2. Click Pay'],
+    [
+      'with tickets after it',
+      '**Step 1**\n1. Fetch the bill\n2. Click Pay\n\n_Related ticket(s):_\n\n- Sum should show',
+    ],
     ['with an underlined caption', '**Step 1**\n\nClick to pay\\\n––––––\n\n1. Fetch the bill\n2. Click Pay'],
   ])('%s is no step', async (_, text) => {
     expect(await stepsIn(`## B-1: Open bills\n${text}`)).toEqual(PAY);
@@ -34,6 +40,7 @@ describe('results in a list of their own', () => {
   it.each([
     'After step 1:\n- It is due\n- It is red\n\nIt is paid',
     'On step 1,\\\\\n\n- It is due\n- It is red\n\nIt is paid',
+    'On 1) It is due\n  It is red\n\nIt is paid',
     '- After step 1: It is due\n  - It is red\n- It is paid',
   ])('go to the step that they name: %j', async (results) => {
     const text = `## Steps\n1. Fetch the bill\n2. Click Pay\n## Expected results\n${results}`;
@@ -41,6 +48,13 @@ describe('results in a list of their own', () => {
       [null, 'a', [['Fetch the bill', 'It is due\nIt is red'], ['Click Pay']], 'It is paid'],
     ]);
   });
+
+  it.each(['\n  **Note**: It was red once', '\n### Known bugs\nIt was red once'])(
+    'do not include %j',
+    async (remark) => {
+      expect((await read('a.md', `${STEPS}- Paid${remark}`)).cases[0].passCriteria).toEqual(['Paid']);
+    },
+  );
 
   it('all hold, whatever divides them', async () => {
     const { cases } = await read('a.md', `${STEPS}### Result 1\n1. Paid\n### Result 2\nOn the bill,\n\n1. Stamped`);
@@ -92,6 +106,27 @@ describe('items under a step', () => {
     expect([await stepsIn(text), await warningsIn(text)]).toEqual([steps, warnings.map(expect.stringContaining)]);
   });
 });
+
+it('keeps the order of actions and checks that take turns under a step', async () => {
+  const text = '- As the payer:\n  - Verify it is due\n  - Quickly settle it\n  - Verify it is paid';
+  expect(await stepsIn(`## Steps\n${text}`)).toEqual([
+    ['As the payer:', 'Verify it is due'],
+    ['Quickly settle it', 'Verify it is paid'],
+  ]);
+});
+
+it('does not give a step the later lines of a remark after it', async () => {
+  expect(await stepsIn('1. Click Pay\n\nSee the ticket\nhttps://example.test/1')).toEqual([['Click Pay']]);
+});
+
+it.each(['Verify steps', 'Steps for reproduction', 'Verification steps with checks'])(
+  'knows the label %j',
+  async (label) => {
+    expect(await outline('a.md', `# A\n## Criteria\n- It should be paid\n## ${label}\n1. Settle it`)).toEqual([
+      [null, 'A', [['Settle it']], 'It should be paid'],
+    ]);
+  },
+);
 
 it('exports a "Then" that expects nothing so that it reads back so', async () => {
   const [given] = (await read('a.md', '# Pay\n1. Click Pay')).cases;

@@ -39,7 +39,7 @@ export function splitExpected(text: string): [action: string, expected?: string]
   return [action, match[0].startsWith('(') ? expected.replace(/\)\.?$/, '') : expected];
 }
 
-const AFTER_STEP = /^(?:after|on|at|in|for) step #?(?<number>\d{1,3})(?:[,:.]| [-–]|$)\s*/i;
+const AFTER_STEP = /^(?:after|on|at|in|for) (?:step #?|#|(?=\d+[.)] ))(?<number>\d{1,3})(?:[,:.)]| [-–]|$)\s*/i;
 
 /** The step that an entry in a list of results is about. A list that merely counts 1, 2, 3 is about the whole case. */
 export function resultOfStep(section: Section, line: Line): Line | undefined {
@@ -83,6 +83,8 @@ export type Reading = Part | 'doubtful' | 'unworded';
 
 const EXAMPLE = /^\(?(?:e\.?g\b|i\.e\.|for example|here is|example\b|optional\b|tip\b|hint\b)/i;
 
+export const checksItsList = (action: string): boolean => looksLikeCheck(action) || /^check/i.test(action);
+
 /** What a line with no label is to the action that it stands under. */
 export function readingOf({ text, marker }: Line, action: string | undefined, isUnderHeading: boolean): Reading {
   if (!action || EXAMPLE.test(text)) return 'action';
@@ -96,7 +98,7 @@ export function readingOf({ text, marker }: Line, action: string | undefined, is
   if (/^\S+(?: \S+){0,2}[:：]$/.test(text)) return 'doubtful';
   if (marker === 'number' && isUnderHeading && !looksLikeCheck(action)) return 'doubtful';
   if (marker && marker !== 'letter') {
-    if (looksLikeCheck(action) || /^check/i.test(action)) return 'expected';
+    if (checksItsList(action)) return 'expected';
     return isValue ? 'data' : readsLikeOutcome(text) ? 'expected' : 'unworded';
   }
   return !isValue && /^[\p{Lu}\d]\S* \p{L}/u.test(text) ? 'doubtful' : 'action';

@@ -5,7 +5,7 @@ import { fieldOpenedBy, isIndented, type Position, TITLE_LINE } from './position
 import { looksLikeStep } from './wording.js';
 
 /** Its subheadings and lists say what to do if a test fails. */
-const ADVICE = /troubleshooting|known issues/i;
+const ADVICE = /troubleshooting|^known /i;
 
 /** A heading that is only an id, just above the title: another heading, or a bold line. */
 export function isIdAboveTitle({ text, level }: Heading, next: Block | undefined): boolean {

@@ -83,8 +83,9 @@ export function hasOwnResult({ section }: Position, line: Line, next: Block | un
 export function isCaptionOfStep({ draft }: Position, line: Line, next: Block | undefined): boolean {
   const { head, awaitsText } = draft.steps;
   if (line.marker || !head?.namesStep || !awaitsText || next?.kind !== 'line' || fieldOpenedBy(next)) return false;
-  const isSetOff = line.stressed === true && !looksLikeAction(line.text);
-  return line.underlined === true || (beginsList(line, next) && (isSetOff || draft.heading.endsWith(line.text)));
+  const isSetOff = line.stressed === true && !looksLikeAction(line.text) && !labelOf(line.text);
+  const isAboveList = beginsList(line, next) || next.marker === 'bullet';
+  return line.underlined === true || (isAboveList && (isSetOff || draft.heading.endsWith(line.text)));
 }
 
 /** A line between the label of the steps, or a bare `Step 1`, and their numbered list. */
@@ -120,6 +121,15 @@ export function isAfterSteps({ draft, section }: Position, line: Line): boolean 
   if (section?.field !== 'steps' || !head || head.marker || head.indent < 0 || !endsChecked) return false;
   return !line.marker && line.after === 'gap' && ANY_LABEL.test(line.text) && !looksLikeStep(line.text);
 }
+
+/** A bold `Note:` under a result is no further result. */
+export const isNoteOnResult = ({ section }: Position, { name, value }: Label, line: Line): boolean =>
+  section?.first !== undefined &&
+  isOutcome(section.field) &&
+  /^notes?$/i.test(name) &&
+  value !== '' &&
+  line.stressed === true &&
+  !line.marker;
 
 /** `Status: Approved` in a list of results, or `Title: Trip` under a step, is an entry and not a label. */
 export function isLabel({ section, draft }: Position, { field, name, value }: Label, line: Line, head?: Line): boolean {

@@ -8,11 +8,11 @@ const NAMES = {
   description: '(test|testcase|case|scenario|short|brief)?(description|objectives?|purpose|goals?)|overview',
   tags: 'tags?|labels?|keywords',
   preconditions:
-    '(test)?(pre(conditions?|requisites?|requisits?|reqs?|requirements?))|pre|preconds|(test)?(environment)?setup|assumptions|initial(state|conditions?)',
+    '(test)?(pre(conditions?|requisites?|requisits?|reqs?|requirements?))|pre|preconds|(test)?(environment)?setup|assumptions|beforeyou(begin|start)|initial(state|conditions?)',
   background: 'backgroundsteps',
   steps:
-    '(test|testcase|testing|manual(test)?|execution|verification|repro(duction)?|setup|teardown|design|operation|action|user|detailed|short|quick|scenario)?steps?' +
-    '(to(reproduce|execute|perform|test|follow|be(executed|followed|performed))(the)?(test|testcase)?|descriptions?|details?|actions?|step|separated|required|andexpectedresults?)?|' +
+    '(test|testcase|testing|manual(test)?|execution|verify|verification|validation|repro(duction|duce)?|(test)?setup|teardown|design|operation|action|user|detailed|short|quick|scenario)?steps?' +
+    '(to(reproduce|execute|perform|test|verify|follow|be(executed|followed|performed))(the)?(test|testcase)?|descriptions?|details?|actions?|step|separated|required|(for|of)(reproduction|execution|testing)|(and|with)(expectedresults?|checks))?|' +
     '(test|testcase|user)?(actions?|procedure|instructions?)|howtotest|idothis|(main|basic)flow|(whatto)?do|cucumberscenario|testscript(stepbystepstep|plaintext|bdd)?|' +
     '(gherkin|unstructured)def(inition)?',
   expected:
@@ -21,15 +21,15 @@ const NAMES = {
     'expect(s|ations?)?|outcomes?|verify|verifications?|assert|validations?|assertions?|checks|(check|verification)points',
   data: '(steps?|testscriptstepbystep)?(test|input)?data|(test)?inputs?|(steps)?additionalinfo',
   postconditions: 'post(conditions?|requisites?)|(final|end)(conditions?|state)',
-  passCriteria: '(pass|passing|success|acceptance|passfail)(criteria|criterion|conditions?)',
+  passCriteria: '(pass|passing|success|acceptance|passfail)(criteria|criterion|conditions?)|criteria',
   failCriteria: '(fail|failing|failure)(criteria|criterion|conditions?)',
   number: '(test)?step(no|nr|num|number|id|index)|(s|sr|sl|serial)?(no|nr)|number|order|position|index',
   /** Known parts that a run does not use. */
   aside:
-    'notes?|comments?|remarks?|priority|severity|status|author|owner|created(by|on)?|date|version|environment|module|' +
+    '(important|additional|general)?notes?(aboutthis(step|test))?|comments?|remarks?|priority|severity|status|author|owner|created(by|on)?|date|version|environment|module|' +
     'component|(test|issue|workitem)?type|tester|(tested|executed)by|references?|(related)?requirements?|testenvironment|dependencies|traceability|screenshots?|' +
     'attachments?|actual(results?|outcome|output|behaviou?r)?|passfail|cleanup|teardown|' +
-    'evidences?|overallresult|severitytag|category|relatedissues?|impact|troubleshooting|knownissues|(tester)?signature|signoff',
+    'evidences?|overallresult|severitytag|category|related(issue|ticket|bug)s?|impact|troubleshooting|known(issue|bug|limitation)s|(tester)?signature|signoff',
 };
 export type Field = keyof typeof NAMES;
 

@@ -13,6 +13,7 @@ import {
   isEntryOfStep,
   isFirstCheck,
   isLabel,
+  isNoteOnResult,
   isRemark,
   isTrial,
   leavesSection,
@@ -38,6 +39,8 @@ export class Outline implements Position {
   titleItem: Position['titleItem'];
   stepsItem: Line | undefined;
   private readonly numbering = new Numbering();
+  /** The last paragraph between steps that was not used. Its later lines are not the step's either. */
+  private remark: Line | null = null;
   /** The id in a heading of its own, just above the title. */
   private idAbove: string | undefined;
   /** The last warning of unused lines, which the next such lines of its section join. */
@@ -181,6 +184,7 @@ export class Outline implements Position {
     const label = labelOf(line.text);
     if (headsNextStep(this, line) || hasOwnResult(this, line, next))
       this.open({ field: 'steps', value: '' }, LABEL_LINE);
+    if (isCaptionOfStep(this, line, next)) return this.draft.add('description', line);
     if (standsAmongCases(this, line) && !holdsCase(this, line, next)) this.beginBetweenCases(line);
     // Whatever else the line might be, one that ends in an expectation is a step.
     const endsInExpectation = !isList(label?.field) && splitExpected(line.text).length > 1;
@@ -222,10 +226,10 @@ export class Outline implements Position {
       return isEntryOfStep(this, label, line, head)
         ? this.addStep(line)
         : this.describe(line, mayBeStepUnder(label.name, label.value));
+    if (label && isNoteOnResult(this, label, line)) return this.describe(line, mayBeStepUnder(label.name, label.value));
     if (label && isLabel(this, label, line, head) && !this.isResultAfterAll(label, line, next))
       return this.open(label, LABEL_LINE, line);
     if (isTitle(this, line, head, next)) return this.readHeading({ ...line, kind: 'heading', level: TITLE_LINE }, next);
-    if (isCaptionOfStep(this, line, next)) return this.draft.add('description', line);
     if (introducesSteps(this, line, next)) return this.describe(line, true);
     const outcome = line.marker || section?.field === 'postconditions' ? null : OUTCOME_SENTENCE.exec(line.text);
     if (outcome) {
@@ -258,11 +262,12 @@ export class Outline implements Position {
     if (section) section.first ??= line;
     if (field === 'steps' || (!field && (head || beginsGuess))) {
       if (!field && line.marker === 'number') draft.retractSentences();
-      const isUnder = draft.steps.isUnder(line);
+      const carriesOnRemark = !line.marker && !line.literal && line.after !== 'gap' && this.remark === this.previous;
+      const isUnder = draft.steps.isUnder(line) && !carriesOnRemark;
       const listed = draft.steps.head;
       if (!line.marker && !isUnder && listed?.marker) {
         // A paragraph between the items is the rest of the step above it, unless it is only a remark.
-        if (!looksLikeStep(line.text)) return this.describe(line, true);
+        if (!looksLikeStep(line.text)) return this.describe((this.remark = line), true);
         return this.addStep({ ...line, indent: listed.indent + 2 });
       }
       const above =

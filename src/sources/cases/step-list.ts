@@ -2,11 +2,9 @@ import type { CaseStep } from '../../domain/cases/test-case.js';
 import { type Line, type SourceWarning, takenFor, takenForPastResult } from './block.js';
 import { addEntry, carriesOn } from './lines.js';
 import { Doubts } from './doubts.js';
-import { type Part, readingOf, splitExpected, turnsIn } from './expectations.js';
+import { checksItsList, type Part, readingOf, splitExpected, turnsIn } from './expectations.js';
 import { isBlank, isBlankResult, isRunResult, labelOf, namesExpectation, namesPlainResult } from './names.js';
 import { gherkinOf, looksLikeAction, looksLikeCheck, readingAfterThen } from './wording.js';
-
-export { splitExpected };
 
 /** `isLiteral`: its action is a code block, whose first word is no keyword. */
 type OpenStep = Record<Part, string[]> & { place: string; number?: number; isLiteral?: boolean };
@@ -216,7 +214,8 @@ export class StepList {
     const isAction = looksLikeAction(line.text);
     if (expected === undefined && (isAction || !this.labelled) && this.doubtful.takeForResult(step, line, reading))
       return;
-    if (isAction && step.expected.length > 0) {
+    const isListedAction = reading === 'action' && line.marker && !this.labelled && step.action[0]?.endsWith(':');
+    if (step.expected.length > 0 && (isAction || (isListedAction && !checksItsList(step.action[0]!)))) {
       // It comes after the check, so it cannot be part of the action before it.
       const { head, nested } = this;
       this.begin(line);

@@ -58,7 +58,7 @@ export const TRANSLATED_NAMES = {
   ],
   postconditions: [
     'Nachbedingung, Nachbedingungen, Postcondición, Postcondiciones, Pós-condição, Pós-condições',
-    'Постусловие, Постусловия, 后置条件, 事後条件, 사후 조건',
+    'Warunek końcowy, Warunki końcowe, Постусловие, Постусловия, 后置条件, 事後条件, 사후 조건',
   ],
   passCriteria: [
     'Akzeptanzkriterien, Critères d’acceptation, Critère d’acceptation, Critères de réussite, Critère de réussite',

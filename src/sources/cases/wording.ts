@@ -1,5 +1,9 @@
 import { outsideQuotes } from './typed-text.js';
 
+/** These are verbs only before an article or a quotation. */
+const NOUN_OR_VERB =
+  'run|stop|post|import|export|update|upgrade|restore|reset|test|make|take|assign|apply|focus|record|play|load|review|' +
+  'mark|pin|mute|connect|disconnect|exit|cancel|find|follow|place|put|exclude|duplicate|clone|build|generate|call';
 const ACTION = new RegExp(
   '^(?:(?:given|when|and|then|now|first|next|finally|i|the user|user)[,:]? ){0,2}(?:' +
     'given:?(?! below| above)|open|go|navigate|visit|browse|launch|start|(?:double|right)[- ]?click|click|tap|press|hit|type|enter|input|fill|' +
@@ -7,7 +11,8 @@ const ACTION = new RegExp(
     'dismiss|upload|download|attach|remember|clear|close|submit|save|search|log ?(?:in|out|on)|sign ?(?:in|out|up)|' +
     'create|add|delete|remove|edit|change|set|switch|enable|disable|repeat|return|send|leave|try|resize|move|access|insert|provide|view|expand|sort|filter|copy|paste|use|' +
     'look at|locate|restart|install|uninstall|execute|simulate|write|undo|redo|rename|reboot|re-?(?:launch|open|enter|enable)|' +
-    'run(?= (?:the|an?|command)\\b| `)|quit|invite|join|configure|deploy|modify|perform|unmute|turn (?:on|off)|long[- ]?(?:press|tap)|' +
+    `(?:${NOUN_OR_VERB})(?= (?:the|an?|all|some|any|each|another|your|this) | ["\`])|` +
+    'quit|invite|join|configure|deploy|modify|perform|unmute|turn (?:on|off)|long[- ]?(?:press|tap)|' +
     'dad[oa] que|angenommen|étant donné|klicken?|öffnen?|wählen?|cliquer|cliquez|ouvrir|ouvrez|saisir|saisissez|sélectionne[rz]|abrir|abra|clicar|clique|' +
     'acessar|acesse|preencher|preencha|digitar|selecc?ionar|selecc?ione|ha(?:cer|ga|z) clic|ingresar|ingrese|acceder' +
     ')(?:e?s)?(?: |\\.?$)',
@@ -16,9 +21,8 @@ const ACTION = new RegExp(
 /** What may stand before the verb: a tag, or where, when or as whom to act. */
 const LEAD_IN =
   /^(?:\[[^\]]{1,30}\] |after step \d+: |(?:in|on|from|at|under|as|using|if|once|after|while|with) [^,]{1,100}, )/i;
-/** Words that are nouns as often as verbs, before what only a verb can have after it, and anything done "and verified". */
-const ORDER =
-  /^(?:run|stop|post|import|export|update|upgrade|restore|reset|test|make|take|assign|apply|focus|record|play|load|review|mark|pin|mute|reply|connect|disconnect|exit|cancel|find|follow|place|put|keep|exclude|duplicate|clone|build|generate|call) (?:(?:the|an?|all|some|any|each|another|your|it|this|to|as) |["`])|(?:,| and) (?:verify|make sure|check (?:that|if)) /i;
+/** Whatever is done "and verified" is a step, however it begins. */
+const THEN_VERIFIED = /(?:,| and) (?:verify|make sure|check (?:that|if)) /i;
 const CHECK =
   /^(?:verify|ensure|confirm|assert|validate|observe|expect|make sure|(?:check|test) (?:that|if|whether)|then|(?:the )?test (?:passes|fails))\b|\b(?:should|must|shows?|displays|appears?|(?:is|are) (?:not )?(?:displayed|shown|visible))\b/i;
 const RESULT_VERB =
@@ -46,7 +50,7 @@ export const looksLikeResult = (text: string): boolean =>
 const OF_OUTCOME = /^(?:["“]|no )|\b(?:will|can|cannot|not|has|have|visible|shown|message|error|\p{L}{2,}ed)\b/iu;
 /** For an item under a step, where a result is likely, and is often no whole sentence. */
 export const readsLikeOutcome = (text: string): boolean =>
-  mayBeResult(text) || (OF_OUTCOME.test(text) && !ORDER.test(text));
+  mayBeResult(text) || (OF_OUTCOME.test(text) && !THEN_VERIFIED.test(text));
 export function looksLikeAction(text: string): boolean {
   if (/^check (that|if|whether)/i.test(text) || STATEMENT.test(text)) return false;
   const clause = text.replace(LEAD_IN, '');
@@ -57,7 +61,11 @@ export function looksLikeAction(text: string): boolean {
 export function looksLikeStep(text: string): boolean {
   const clause = text.replace(LEAD_IN, '');
   return (
-    ACTION.test(text) || ACTION.test(clause) || looksLikeCheck(text) || looksLikeCheck(clause) || ORDER.test(clause)
+    ACTION.test(text) ||
+    ACTION.test(clause) ||
+    looksLikeCheck(text) ||
+    looksLikeCheck(clause) ||
+    THEN_VERIFIED.test(clause)
   );
 }
 

@@ -19,8 +19,9 @@ const STRUCK = /(?<![\p{L}\p{N}~\\])~~([^~\s][^~]{0,2000})(?<![ \\])~~(?![\p{L}\
 const STRUCK_TITLE = 'This title is struck out, but what stands under it was read. Remove it if it must not run.';
 const OF_FEATURE = /^[ \t]*(?:Background:|Examples:|# ?language ?:)/m;
 /** A rule, or a link back to the table of contents. */
-const DECORATION = /^(?:[-=_*–—]{3,}|\[[^\]]*\]\(#[^)]*\)|<a href="#[^"]*">(?:(?!<\/a>).)*<\/a>)$/;
-const UNDERLINE = /^[–—]{3}/;
+const DECORATION = /^(?:[-=_*]{3,}|\[[^\]]*\]\(#[^)]*\)|<a href="#[^"]*">(?:(?!<\/a>).)*<\/a>)$/;
+/** A rule that Markdown takes for text. */
+const UNDERLINE = /^(?:[–—]{3,}|\\-{3,}|(?:\\_){3,})\\{0,2}$/;
 const HTML_PART = /^\s*<(table|[ou]l)[\s>].*<\/\1>/is;
 const LINES_AT_ONCE = 20_000;
 
@@ -214,8 +215,8 @@ function unescaped(raw: string, next: string): string {
   const text = raw.replace(/^(?: {0,3}> ?)+/, '').replace(/^(\s*(?:\d+)?)\\([.)-] )/, '$1$2');
   // A path may end in a backslash too, but has others before its names.
   if (!/(?<!\b[A-Z]:|\S )\\$/.test(text) || /\\[\p{L}\d]/u.test(text)) return text;
-  // Two of them are what is left of an empty line before a list.
-  if (/\p{P}\\\\$|\w\\\\$/u.test(text) && !next.trim()) return text.slice(0, -2);
+  // Two of them are what is left of an empty line.
+  if (text.endsWith('\\\\') && !next.trim()) return text.slice(0, -2);
   return /\S/.test(next) && !/^\s*(?:[-*+]|\d+[.)])(?: |$)/.test(next) ? text.replace(/(?<!\\)\\$/, '') : text;
 }
 
@@ -228,7 +229,7 @@ function piecesOf(raw: string): string[] {
 
 function markdownLine(raw: string, place: string, after: Line['after']): Line {
   const line = readLine(raw, place, after);
-  if (!line.marker && DECORATION.test(line.text)) return { ...line, text: '' };
+  if (!line.marker && (DECORATION.test(line.text) || UNDERLINE.test(line.text))) return { ...line, text: '' };
   const text = plainText(line.text);
   const bold = /^(\*\*|__)(?:(?!\1).){1,300}\1:?$|^(?:<details[^>]*>\s*)?<summary>.+<\/summary>$/.test(line.text);
   // The marker may be inside the emphasis, as in `**Step 1:** Open the list`.

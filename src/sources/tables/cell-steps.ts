@@ -1,6 +1,7 @@
 import { type Block, type Emit, excerpt, type Line } from '../cases/block.js';
 import { linesOf, withLineBreaks } from '../cases/lines.js';
-import { splitExpected, StepList } from '../cases/step-list.js';
+import { splitExpected } from '../cases/expectations.js';
+import { StepList } from '../cases/step-list.js';
 import { splitOutsideQuotes } from '../cases/typed-text.js';
 import { isBlank, isBlankResult, labelOf } from '../cases/names.js';
 import { looksLikeAction, looksLikeStep, mayFollow } from '../cases/wording.js';
