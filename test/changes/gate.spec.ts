@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { change } from '../../src/domain/changes/change.js';
 import { describeNotices, reasonsOf } from '../../src/domain/changes/describe-gate.js';
 import { decideGate } from '../../src/domain/changes/gate.js';
+import { requireDistinctForChange } from '../../src/domain/suites/choosing.js';
 import { summarise } from '../../src/domain/views/run-summary.js';
 import { simulateRun } from '../support/simulated-run.js';
 
@@ -41,11 +42,11 @@ const finalVerdict = (run) => reviewsOf(run).at(-1)?.verdict ?? ownVerdict(run);
 const idOf = ({ minute }) => `at-${minute}`;
 
 function summaryOf(run) {
-  const { build, environment, origin, tie, status, workflow } = run;
+  const { build, environment, origin, tie, status, workflow, suite, title = run.case } = run;
   const changes = tie === 'started' ? ['OTHER', 'chg1'] : ['OTHER'];
-  const ran = { id: run.case, version: 1, title: run.case, tags: [] };
+  const ran = { id: run.case, version: 1, title, tags: [] };
   const events = [
-    { type: 'RunStarted', data: { ...SETUP, case: ran, build, environment, origin, changes, workflow } },
+    { type: 'RunStarted', data: { ...SETUP, case: ran, build, environment, origin, changes, workflow, suite } },
     status && { type: 'RunEnded', data: { status, verdict: ownVerdict(run), failure: null, caveats: [] } },
     ...reviewsOf(run).map(({ by, ...data }) => ({ type: 'RunReviewed', data, actor: by })),
     tie === 'linked' && { type: 'ChangeLinked', data: { change: 'Chg1' } },
@@ -139,6 +140,10 @@ describe('the release gate', () => {
     ['a pass is only reported', [bad, { ...good, origin: 'REPORTED' }], 'BLOCKED'],
     ['a pass met only recorded data', [bad, { ...good, workflow: { data: 'RECORDED', usesDevice: false } }], 'BLOCKED'],
     ['a pass met live data', [bad, { ...good, workflow: { data: 'LIVE', usesDevice: false } }], 'PASSED'],
+    ['another test with the same id passed', [bad, { ...good, title: 'other' }], 'BLOCKED'],
+    ['both tests with one id passed in the end', [bad, { ...good, title: 'other' }, good], 'PASSED'],
+    ['one suite ran a case twice', [bad, good].map((run) => ({ ...run, suite: { id: 's' } })), 'BLOCKED'],
+    ['a later suite ran it again', [bad, good].map((run, id) => ({ ...run, suite: { id } })), 'PASSED'],
     ['a later run names no build', [good, { ...bad, build: null }], 'PENDING'],
     ['a later run is under way', [good, { ...good, status: null }], 'PENDING'],
     [
@@ -150,6 +155,13 @@ describe('the release gate', () => {
       'PASSED',
     ],
   ])('when %s', (_situation, runs, state) => expect(decide(inOrder(...runs)).state).toBe(state));
+
+  it('takes no suite that has two different tests of one case', () => {
+    const test = (version) => ({ case: { id: 'a', version, title: `v${version}` }, parameters: [], folder: {} });
+    expect(() => requireDistinctForChange(['CHG1'], [test(1), test(2)])).toThrow('"v1" and "v2" for one case');
+    expect(() => requireDistinctForChange(['CHG1'], [test(1), test(1)])).not.toThrow();
+    expect(() => requireDistinctForChange([], [test(1), test(2)])).not.toThrow();
+  });
 
   it('does not let an old pass that is linked later outrank a newer failure', () => {
     const runs = [

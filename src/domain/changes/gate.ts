@@ -71,6 +71,11 @@ function newestBuild(runs: readonly RunSummary[]): string | null {
   return [...builds.values()].at(-1) ?? null;
 }
 
+/** Two files may give one id to different tests, and a suite may run one case on different data. Neither is a retry. */
+function replaces({ setup: later }: RunSummary, { setup: earlier }: RunSummary): boolean {
+  return later.case.title === earlier.case.title && (!later.suite || later.suite.id !== earlier.suite?.id);
+}
+
 function standingBy(run: RunSummary | null, build: string | null, independentReview: boolean): CaseStanding {
   if (!run) return 'NOT_RUN';
   if (!sameLabel(run.setup.build, build)) return 'BUILD_UNKNOWN';
@@ -108,7 +113,7 @@ export function decideGate(known: Change, found: ReadonlyMap<string, RunSummary>
   const environment = asked.environment ?? definition.environment;
 
   const required = new Map([...definition.cases, ...inSuites].map(({ id, title }) => [id, title]));
-  const latest = new Map<string, RunSummary>();
+  const latest = new Map<string, RunSummary[]>();
   for (const run of runs) {
     const { setup } = run;
     // A reported run's own case is not in the library, so it could never be run.
@@ -116,11 +121,20 @@ export function decideGate(known: Change, found: ReadonlyMap<string, RunSummary>
     // A run that names no build may be of a newer one, unless the build is given.
     const mayBeOfBuild = sameLabel(setup.build, build) || (namedBuild === null && setup.build === null);
     const isThere = environment === null || sameLabel(setup.environment, environment);
-    if (sawApplication(setup) && mayBeOfBuild && isThere) latest.set(setup.case.id, run);
+    if (!sawApplication(setup) || !mayBeOfBuild || !isThere) continue;
+    const standing = (latest.get(setup.case.id) ?? []).filter((earlier) => !replaces(run, earlier));
+    latest.set(setup.case.id, [run, ...standing]);
   }
   const cases = [...required].map(([id, title]) => {
-    const run = latest.get(id) ?? null;
-    return { id, title, run, standing: standingBy(run, build, independentReview) };
+    const all = (latest.get(id) ?? [null]).map((run) => ({
+      id,
+      title,
+      run,
+      standing: standingBy(run, build, independentReview),
+    }));
+    const worst =
+      all.find(({ standing }) => standing === 'FAILED') ?? all.find(({ standing }) => standing !== 'SATISFIED');
+    return worst && worst !== all[0] ? { ...worst, title: worst.run!.setup.case.title } : all[0]!;
   });
 
   const deciding = new Set(cases.map(({ run }) => run));

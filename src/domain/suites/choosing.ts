@@ -82,6 +82,21 @@ export function requireWholeForChange(changes: readonly string[], [first]: reado
     );
 }
 
+/** A gate waits for one run of each case, so it could pass before a second test of that case had started. */
+export function requireDistinctForChange(changes: readonly string[], tests: readonly ChosenTest[]): void {
+  const seen = new Map<string, ChosenTest>();
+  const formOf = (test: ChosenTest): string => JSON.stringify([test.case.version, test.parameters, test.folder]);
+  for (const test of changes.length > 0 ? tests : []) {
+    const twin = seen.get(test.case.id) ?? test;
+    seen.set(test.case.id, twin);
+    if (twin !== test && formOf(twin) !== formOf(test))
+      throw new Refusal(
+        'INVALID_INPUT',
+        `Nothing was run, as the change's gate would take "${twin.case.title}" and "${test.case.title}" for one case. Give each an id of its own.`,
+      );
+  }
+}
+
 /** Many tests share a folder, whose rules may be long, so each is written once. */
 export function listingOf(chosen: readonly ChosenTest[]): Pick<SuiteData<'SuiteTestsAdded'>, 'folders' | 'tests'> {
   const places = new Map<string, number>();

@@ -5,7 +5,13 @@ import type { Principal } from '../../domain/access/principal.js';
 import { announceCases, change } from '../../domain/changes/change.js';
 import { Refusal } from '../../domain/common/refusal.js';
 import { runStream } from '../../domain/runs/run-events.js';
-import { listingOf, noTestChosen, requireWholeForChange, testLeftOut } from '../../domain/suites/choosing.js';
+import {
+  listingOf,
+  noTestChosen,
+  requireDistinctForChange,
+  requireWholeForChange,
+  testLeftOut,
+} from '../../domain/suites/choosing.js';
 import { stopSuite, testsToRerun } from '../../domain/suites/pacing.js';
 import { type SuiteData, type SuiteEvent, suiteStream } from '../../domain/suites/suite-events.js';
 import { type ChosenTest, type Suite, suiteState } from '../../domain/suites/suite.js';
@@ -73,6 +79,7 @@ abstract class SuiteHandler {
     request: Opening['request'],
     tests: readonly ChosenTest[],
   ): Promise<void> {
+    requireDistinctForChange(request.changes as string[], tests);
     const cases = tests.map((test) => test.case);
     for (const reference of request.changes as string[]) {
       await this.platform.streams.decide(change, streamOfChange(workspace, reference), memberId, (known) =>
