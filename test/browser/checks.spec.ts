@@ -193,3 +193,76 @@ describe('an answer that is pushed', () => {
     await expectNoEarlyPass(page(`new EventSource('${events}')`, `fetch('${send}', { method: 'POST' })`));
   });
 });
+
+describe('a check is not satisfied by', () => {
+  const gone = (name, role) => ({ kind: 'visible', negated: true, target: { ...the(name), role } });
+  const closed = { kind: 'dialog', negated: true, text: null };
+
+  it.each([
+    '<div style="position:fixed;inset:0;background:#0008"><div style="background:#fff"><h2>Settings</h2></div></div>',
+    '<div class="popup" style="position:absolute;inset:30%"><h2>Settings</h2></div>',
+  ])('a dialog that is not marked as one: %s', async (dialog) => {
+    const tester = await site.show(`<p>Claims</p>${dialog}`);
+    expect(await tester.status(closed)).toBe('undecided');
+    expect(await tester.status(gone('Settings', 'dialog'))).toBe('undecided');
+    expect(await tester.status(gone('Claims', 'dialog'))).toBe('held');
+  });
+
+  it('a row that is not marked as one, or a password in plain sight', async () => {
+    const tester =
+      await site.show(`<div style="position:fixed;inset:0;background:#fff"><div><div>Taxi</div><div>12.50</div></div>
+      <p><b>Lunch</b> was deleted</p><label>Password <input value="tulip"></label><label>Search <input value="rose"></label>
+      <div class="popup" style="position:fixed;bottom:0">Saved</div></div>`);
+    expect(await tester.status(gone('Taxi', 'row'))).toBe('undecided');
+    expect(await tester.lacks('tulip')).toBe('failed');
+    const absent = [await tester.status(gone('Lunch', 'row')), await tester.lacks('rose'), await tester.status(closed)];
+    expect(absent).toEqual(['held', 'held', 'held']);
+  });
+
+  it('a document with no element', async () => {
+    const tester = await site.show('<button onclick="document.documentElement.remove()">Empty</button>');
+    await tester.click('Empty');
+    expect(await tester.lacks('Error')).toBe('undecided');
+  });
+
+  it('the download of an earlier step', async () => {
+    const tester = await site.showAlone('<a download="a.csv" href="data:,a">Export</a><button>Broken</button>', {
+      waitMs: 1000,
+    });
+    const downloaded = (name, anew) => tester.status({ kind: 'downloaded', name, anew });
+    await tester.click('Export');
+    expect(await downloaded(null, true)).toBe('held');
+    await tester.click('Broken');
+    expect([await downloaded(null, true), await downloaded(null), await downloaded('a.csv', true)]).toEqual([
+      'failed',
+      'held',
+      'held',
+    ]);
+    await tester.click('Export');
+    expect(await downloaded(null, true)).toBe('held');
+  });
+});
+
+describe('a denied comparison', () => {
+  it('counts part of a word', async () => {
+    site.serve(
+      '<title>TypeError</title><label>Phone <input value="012abc"></label><p>Status: Inactive</p>',
+      '/loginError/12',
+    );
+    const tester = await site.show('', 0);
+    await tester.act({ kind: 'open', url: `${site.origin}/loginError/12` });
+    const value = (name) => ({ kind: 'value', target: the(name) });
+    for (const [subject, match, text, fails] of [
+      [value('Phone'), 'contains', 'abc', true],
+      [value('Phone'), 'startsWith', '0', true],
+      [value('Phone'), 'endsWith', '0', false],
+      [value('Status'), 'contains', 'Active', false],
+      [{ kind: 'title' }, 'contains', 'Error', true],
+      [{ kind: 'url' }, 'contains', 'error', true],
+      [{ kind: 'url' }, 'contains', '/loginError/1', false],
+    ]) {
+      const status = await tester.status({ ...subject, match, text, negated: true });
+      expect([text, status === 'failed']).toEqual([text, fails]);
+    }
+  });
+});

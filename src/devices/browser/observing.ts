@@ -8,6 +8,7 @@ import type { Use } from './in-page/matching.js';
 import { compareText, type Comparison, fold, hasPhrase, quote, spaced } from './in-page/phrases.js';
 import { sentence } from './obstacles.js';
 import type { PageLink } from './page-link.js';
+import type { Download } from './tabs.js';
 import { distinctWordings, search, similarTargets } from './target-search.js';
 
 /** One look at what a check claims, before any negation. */
@@ -25,11 +26,14 @@ function missingScope(scope: Scope): Observation {
   return { finding: 'targetAbsent', actual: () => sentence(`${describeScope(scope)} is not on the page`) };
 }
 
-async function observeText(link: PageLink, text: string, within: Scope | null): Promise<Observation> {
+async function observeText(
+  link: PageLink,
+  { text, within, negated }: Omit<CheckOf<'text'>, 'kind'>,
+): Promise<Observation> {
   if (spaced(text) === '') return { finding: 'undecided', actual: () => 'There is no text to look for.' };
   const frames = await shownFrames(link, within);
   const readings = await Promise.all(
-    frames.map(({ frame, scope }) => link.ask(frame, 'readText', text, scope, link.sinceActionMs)),
+    frames.map(({ frame, scope }) => link.ask(frame, 'readText', text, scope, link.sinceActionMs, negated)),
   );
   const scopes = readings.reduce((sum, reading, at) => sum + (frames[at]!.scope ? reading.scopes : 0), 0);
   if (within && scopes === 0) return missingScope(within);
@@ -39,6 +43,8 @@ async function observeText(link: PageLink, text: string, within: Scope | null): 
   if (scopes > 1 && shown && readings.some((reading) => !reading.everywhere)) {
     return { finding: 'undecided', actual: () => `${scopes} parts of the page fit ${place}, and they differ.` };
   }
+  if (negated && readings.some((reading) => reading.unmasked))
+    return { finding: true, actual: () => 'A field for a password shows that text unmasked.' };
   const actual = async (): Promise<string> => {
     if (shown) return sentence(`${place} shows ${quote(text)}`);
     const hints = (
@@ -61,6 +67,16 @@ async function absenceOf(link: PageLink, target: Target): Promise<string> {
   return sentence(`${describeTarget(target)} is not visible${instead}`);
 }
 
+const UNMARKED_DIALOG: Observation = {
+  finding: 'undecided',
+  actual: () => 'Something lies over the page, though it is not marked as a dialog. Check that its text is not shown.',
+};
+
+async function hasUnmarkedDialog(link: PageLink, text: string | null): Promise<boolean> {
+  const frames = await shownFrames(link, null);
+  return (await Promise.all(frames.map(({ frame }) => link.ask(frame, 'isOverlaid', text)))).includes(true);
+}
+
 async function observeVisible(link: PageLink, { target, negated }: CheckOf<'visible'>): Promise<Observation> {
   const { scopes, fits } = await search(link, target, 'see');
   if (target.within && scopes === 0) return missingScope(target.within);
@@ -72,13 +88,14 @@ async function observeVisible(link: PageLink, { target, negated }: CheckOf<'visi
     const fresh = await link.ask(fit.frame, 'isMatchNew', fit.index, link.sinceActionMs);
     return { finding: true, fresh, actual: () => sentence(`${describeTarget(target)} is visible`) };
   }
+  if (negated && target.role === 'dialog' && (await hasUnmarkedDialog(link, target.name))) return UNMARKED_DIALOG;
   if (target.name !== null && target.ordinal === null && (target.role === null || negated)) {
-    const text = await observeText(link, target.name, target.within);
+    const text = await observeText(link, { text: target.name, within: target.within, negated });
     if (target.role === null) return text;
     // The tester may call it a button though nothing in the page does, and then its absence is not shown.
     const plain =
       text.finding === true && (await search(link, { ...target, role: null }, 'see')).fits.some((other) => other.plain);
-    if (plain && /button|link|tab|menuitem|option/.test(target.role)) {
+    if (plain && /button|link|tab|menuitem|option|heading|row/.test(target.role)) {
       return {
         finding: 'undecided',
         actual: () => `${quote(target.name ?? '')} is visible, though not marked as a ${target.role}.`,
@@ -106,26 +123,46 @@ async function observeState(
   return { finding, actual: () => sentence(`${describeTarget(target)} ${words}`) };
 }
 
+/** What must not be there counts also as part of a word: `0123` starts with "0". But `/claims/12` has no `/claims/1`. */
+function holdsInPart(actual: string, { negated, match, text }: Comparison & { negated: boolean }): boolean {
+  const [whole, part] = [fold(actual), fold(text)];
+  if (!negated || match === 'is') return false;
+  if (match !== 'contains') return whole[match](part);
+  const joins = (one = '', other = ''): boolean => /^\d\d$/.test(one + other);
+  const pieces = whole.split(part);
+  return pieces.slice(1).some((after, at) => !joins(pieces[at]!.at(-1), part[0]) && !joins(part.at(-1), after[0]));
+}
+
 function compareValue({ value, typed }: ControlState, comparison: Comparison): boolean {
   if (comparison.match === 'is' && typed) return spaced(value) === spaced(comparison.text);
   return compareText(value, comparison) && (!typed || spaced(value).includes(spaced(comparison.text)));
 }
 
-function observeDownloads(link: PageLink, { name, negated }: CheckOf<'downloaded'>): Observation {
-  const { downloads } = link.tabs;
+/** When a check first found each download, and when one first found it by its name. */
+const [foundAt, namedAt] = [new WeakMap<Download, number>(), new WeakMap<Download, number>()];
+
+function observeDownloads(link: PageLink, { name, negated, anew }: CheckOf<'downloaded'>): Observation {
+  const { downloads, traffic } = link.tabs;
   const fitting = downloads.filter((download) => name === null || fold(download.name) === fold(name));
-  const found = fitting.findLast(({ state }) => state === 'done' || (negated && state === 'running'));
+  const isSpent = (one: Download): boolean =>
+    ((name === null ? foundAt : namedAt).get(one) ?? Infinity) < traffic.actedAt;
+  const counting = fitting.filter(({ state }) => state === 'done' || (negated && state === 'running'));
+  const found = counting.findLast((one) => !(anew && isSpent(one)));
+  for (const times of name === null ? [foundAt] : [foundAt, namedAt])
+    for (const one of counting) times.set(one, times.get(one) ?? performance.now());
+  if (!found && counting.length > 0) return { finding: false, actual: () => 'No further file was downloaded.' };
   const states = { done: 'was downloaded', running: 'is still downloading', failed: 'failed to download' };
   const listed = (found ? [found] : downloads.slice(-5)).map((one) => `${quote(one.name)} ${states[one.state]}`);
   const actual = listed.length === 0 ? 'No file was downloaded.' : `${listed.join('; ')}.`;
   return { finding: found !== undefined, fresh: true, actual: () => actual };
 }
 
-async function observePageDialog(link: PageLink, text: string | null): Promise<Observation> {
+async function observePageDialog(link: PageLink, { text, negated }: CheckOf<'dialog'>): Promise<Observation> {
   const frames = await shownFrames(link, null);
   const any: Scope = { kind: 'dialog', text: null };
   const texts = (await Promise.all(frames.map(({ frame }) => link.ask(frame, 'scopeTexts', any)))).flat();
   const fitting = texts.find((shown) => text === null || hasPhrase(shown, text));
+  if (negated && fitting === undefined && (await hasUnmarkedDialog(link, text))) return UNMARKED_DIALOG;
   const said = fitting ?? texts[0];
   const actual = said === undefined ? 'No dialog is open.' : `A dialog is open, saying ${quote(said)}.`;
   return { finding: fitting !== undefined, actual: () => actual };
@@ -134,20 +171,25 @@ async function observePageDialog(link: PageLink, text: string | null): Promise<O
 export async function observe(link: PageLink, check: Check): Promise<Observation> {
   switch (check.kind) {
     case 'text':
-      return observeText(link, check.text, check.within);
+      return observeText(link, check);
     case 'visible':
       return observeVisible(link, check);
     case 'title': {
       const title = await link.ask(link.page.mainFrame(), 'documentTitle');
-      return { finding: compareText(title, check), actual: () => `The title is ${quote(title)}.` };
+      return {
+        finding: compareText(title, check) || holdsInPart(title, check),
+        actual: () => `The title is ${quote(title)}.`,
+      };
     }
     case 'url': {
       const address = link.page.url();
-      return { finding: compareAddress(address, check), actual: () => `The address is ${address}.` };
+      const { pathname, search: query, hash } = new URL(address);
+      const finding = compareAddress(address, check) || holdsInPart(pathname + query + hash, check);
+      return { finding, actual: () => `The address is ${address}.` };
     }
     case 'value':
       return observeState(link, check.target, 'read', (state) => [
-        compareValue(state, check),
+        compareValue(state, check) || ((state.typed || check.match !== 'contains') && holdsInPart(state.value, check)),
         state.value === '' ? 'is empty' : state.secret ? 'holds a hidden value' : `holds ${quote(state.value)}`,
       ]);
     case 'checked':
@@ -170,6 +212,6 @@ export async function observe(link: PageLink, check: Check): Promise<Observation
     case 'downloaded':
       return observeDownloads(link, check);
     case 'dialog':
-      return observePageDialog(link, check.text);
+      return observePageDialog(link, check);
   }
 }

@@ -62,3 +62,14 @@ const LOOKING: readonly ActionKind[] = ['screenshot', 'zoom', 'cursorPosition', 
 export function isDeed({ kind }: Action): boolean {
   return !LOOKING.includes(kind);
 }
+
+export function targetsOf(action: Action): Target[] {
+  return [action, ...(action.kind === 'drag' ? [action.to] : [])].flatMap((aim) =>
+    'target' in aim && aim.target ? [aim.target] : [],
+  );
+}
+
+/** Whether actions do no more than bring things into view, as one does to check a statement. */
+export function onlyLook(actions: readonly Action[]): boolean {
+  return actions.every((action) => !isDeed(action) || action.kind === 'scroll');
+}

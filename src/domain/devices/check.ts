@@ -17,7 +17,8 @@ export const Check = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('checked'), negated, target: Target }),
   z.object({ kind: z.literal('enabled'), negated, target: Target }),
   z.object({ kind: z.literal('focused'), negated, target: Target }),
-  z.object({ kind: z.literal('downloaded'), negated, name: z.string().nullable() }),
+  // With `anew`, a file that answered such a check before the last action does not count again.
+  z.object({ kind: z.literal('downloaded'), negated, name: z.string().nullable(), anew: z.literal(true).optional() }),
   // The browser's own alert, confirm or prompt, or a page's open dialog.
   z.object({ kind: z.literal('dialog'), negated, text: z.string().nullable() }),
 ]);

@@ -1,3 +1,4 @@
+import { onlyLook } from '../devices/action.js';
 import type { ModelReply } from '../models/replies.js';
 import { failure } from '../runs/failure.js';
 import type { RunData } from '../runs/run-events.js';
@@ -72,7 +73,10 @@ export function finishWork(state: RunState, inDoubt: boolean): RunState {
 function finishAgentWork(state: RunState): RunState {
   const { moves, consultedPlanner } = state.current!.agent!;
   const done = deeds(moves);
-  return finishWork(state, consultedPlanner || done.length === 0 || done.some((move) => move.failed));
+  return finishWork(
+    state,
+    consultedPlanner || onlyLook(done.map((move) => move.action)) || done.some((move) => move.failed),
+  );
 }
 
 export function afterGate(state: RunState, { escalate, rationale }: RunData<'GateDecided'>): RunState {

@@ -1,4 +1,4 @@
-import type { Action } from '../devices/action.js';
+import { type Action, targetsOf } from '../devices/action.js';
 import type { Check } from '../devices/check.js';
 import { describeAction, describeTarget } from '../devices/describe.js';
 import type { ActionOutcome, CheckOutcome, Located } from '../devices/outcomes.js';
@@ -25,12 +25,6 @@ function unknownValue(name: string): Failure {
   );
 }
 
-function targetsOf(action: Action): Target[] {
-  return [action, ...(action.kind === 'drag' ? [action.to] : [])].flatMap((aim) =>
-    'target' in aim && aim.target ? [aim.target] : [],
-  );
-}
-
 function aimed(action: Action, [point, dropPoint]: readonly (Point | null)[]): Action {
   if (!point) return action;
   return action.kind === 'drag'
@@ -50,15 +44,39 @@ export function nextAction(state: RunState, written: Action): Next {
     : requestAction(state, 'DIRECT', aimed(action, points));
 }
 
+/** Why what is to be checked cannot be, with the values that there are. A gap would weaken it, or let it hold of nothing. */
+export function gapIn(written: Check | string, { variables, setup }: RunState): Failure | null {
+  const [unknown] = fillIn(written, variables).unknown;
+  if (unknown) return unknownValue(unknown);
+  // A field that was empty can be expected to be so again, and a parameter or a workflow's value be empty on purpose.
+  if (setup.script || (typeof written !== 'string' && written.kind === 'value' && written.match === 'is')) return null;
+  const given = Object.entries(variables).filter(([name, value]) => value.trim() || setup.parameters[name] === value);
+  const [blank] = fillIn(written, Object.fromEntries(given)).unknown;
+  return blank ? cannotComplete('couldNotCheck', `Nothing can be checked with {{${blank}}}, which is empty.`) : null;
+}
+
+/** Every page shows, and every value contains, the empty text, and nothing is named by it: such a check could not fail. */
+function hasEmptyText(check: Check): boolean {
+  const target = 'target' in check ? check.target : null;
+  return [
+    'text' in check && !('match' in check && check.match === 'is') && check.text,
+    'name' in check && check.name,
+    'within' in check && check.within?.text,
+    target?.name,
+    target?.within?.text,
+  ].some((text) => typeof text === 'string' && text.trim() === '');
+}
+
 export function nextCheck(state: RunState, written: Check): Next {
-  const { filled: check, unknown } = fillIn(written, state.variables);
-  if (unknown[0]) return endStep(state, unknownValue(unknown[0]));
+  const { step } = state.current!;
+  const gap = gapIn(written, state);
+  if (gap) return endStep(state, gap);
+  const check = fillIn(written, state.variables).filled;
   if (secretsNamedIn(JSON.stringify(check)).length > 0) return endStep(state, SECRET_IN_CHECK);
-  // Every page shows, and every value contains, the empty text: such a check could not fail.
-  if ('text' in check && check.text?.trim() === '' && !('match' in check && check.match === 'is')) {
-    return endStep(state, cannotComplete('couldNotCheck', 'The text to check for is empty.'));
-  }
-  return { effect: 'check', step: state.current!.step.id, check };
+  if (hasEmptyText(check)) return endStep(state, cannotComplete('couldNotCheck', 'The text to check for is empty.'));
+  // A step speaks of what has just happened, and a criterion of the whole run.
+  const anew = check.kind === 'downloaded' && !check.negated && step.kind === 'STEP';
+  return { effect: 'check', step: step.id, check: anew ? { ...check, anew } : check };
 }
 
 /** What the direct engine cannot do goes to the agent, if the run has one. Expected outcomes stay to be checked. */

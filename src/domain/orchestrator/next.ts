@@ -4,7 +4,7 @@ import type { Decision } from '../runs/run-events.js';
 import { fillIn, secretsNamedIn } from '../wording/placeholders.js';
 import { nextForAgent } from './agent-next.js';
 import { questionFor } from './briefing.js';
-import { nextAction, nextCheck, SECRET_IN_CHECK } from './direct-work.js';
+import { gapIn, nextAction, nextCheck, SECRET_IN_CHECK } from './direct-work.js';
 import { askModel, reachLimit } from './limits.js';
 import type { Next } from './next-move.js';
 import { nextRepeat } from './repeat-next.js';
@@ -55,6 +55,9 @@ function judge(state: RunState, { subject, criterion }: Extract<Task, { kind: 'j
   if (subject === 'expectation' && secretsNamedIn(fillIn(criterion, state.variables).filled).length > 0) {
     return endStep(state, SECRET_IN_CHECK);
   }
+  const { step, asksForCheck } = state.current!;
+  const gap = (subject !== 'effect' || asksForCheck) && gapIn(`${criterion}\n${step.data ?? ''}`, state);
+  if (gap) return endStep(state, gap);
   const { frame } = state.screen;
   if (!frame) return cannotJudge(state, 'There was no screen to show the judge.');
   if (state.screen.unsettled && SPEAKS_OF_ABSENCE.test(criterion)) {
@@ -62,7 +65,7 @@ function judge(state: RunState, { subject, criterion }: Extract<Task, { kind: 'j
   }
   if (state.reply?.kind !== 'judgement') return askModel(state, 'judge');
   const { kind, ...judgement } = state.reply;
-  return { type: 'JudgeDecided', data: { step: state.current!.step.id, ...judgement, criterion, frame } };
+  return { type: 'JudgeDecided', data: { step: step.id, ...judgement, criterion, frame } };
 }
 
 function workOn(state: RunState, { step, tasks }: StepProgress): Next {

@@ -1,4 +1,4 @@
-import type { Action } from '../devices/action.js';
+import { type Action, onlyLook } from '../devices/action.js';
 import { describeAction } from '../devices/describe.js';
 import type { ActionOutcome } from '../devices/outcomes.js';
 import type { RunData } from '../runs/run-events.js';
@@ -80,5 +80,5 @@ export function afterRecording(before: RunState, { handover }: RunData<'Recordin
   const state = changeRepeat({ ...before, conversation: [] }, { isOver: true, handover });
   if (handover !== null) return { ...state, strayed: true };
   const done = changeStep(state, { interpretation: `Repeated what a model did in the run ${recording!.runId}.` });
-  return finishWork(done, recording!.inDoubt || endsElsewhere || deedsOf(recording!).length === 0);
+  return finishWork(done, recording!.inDoubt || endsElsewhere || onlyLook(deedsOf(recording!)));
 }

@@ -1,8 +1,9 @@
+import { targetsOf } from '../devices/action.js';
 import { objectionOnDesktop, objectionToDesktopCheck } from '../devices/desktop-abilities.js';
 import type { DeviceKind } from '../devices/device.js';
 import { failure, type Failure } from '../runs/failure.js';
 import { expectationOf, type Interpretation, type PlannedStep } from '../runs/plan.js';
-import { impliesCheck } from '../wording/implied-checks.js';
+import { dataImpliesCheck, impliesCheck } from '../wording/implied-checks.js';
 import type { Reading } from '../wording/reading.js';
 import type { RunState, StepProgress, Task } from './run-state.js';
 
@@ -16,8 +17,14 @@ export function judging(subject: Extract<Task, { kind: 'judge' }>['subject'], cr
 }
 
 /** Whether an instruction asks for a check, which the agent's word cannot settle. */
-export function asksForCheck({ action }: PlannedStep, reading: Reading | null): boolean {
-  return reading?.understood ? reading.operations.some((operation) => 'check' in operation) : impliesCheck(action);
+export function asksForCheck({ action, data }: PlannedStep, reading: Reading | null): boolean {
+  if (!reading?.understood) return impliesCheck(action) || (data !== null && dataImpliesCheck(data));
+  // Any words can be read as a name: `Click Save to verify totals`.
+  return reading.operations.some(
+    (operation) =>
+      'check' in operation ||
+      targetsOf(operation.action).some(({ name, quoted }) => !quoted && impliesCheck(name ?? '')),
+  );
 }
 
 function tasksOf(reading: Extract<Reading, { understood: true }>, ofExpectation: boolean): Task[] {

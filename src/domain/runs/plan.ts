@@ -58,7 +58,9 @@ export function planned(
 
 /** One that already says when the test fails must not be negated twice. */
 function asFailCriterion(text: string): string {
-  return /^\s*((the|this) )?(test( case)?|it) (fails|is failed|has failed)\b|^\s*fails? (if|when|unless)\b/i.test(text)
+  return /^\s*((the|this) )?test( case)? (fails|is failed|has failed)\b|^\s*(it )?(fails?|is failed|has failed) (if|when|unless)\b/i.test(
+    text,
+  )
     ? text
     : `Test fails if ${text}`;
 }

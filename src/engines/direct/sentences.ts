@@ -21,6 +21,7 @@ export interface Meaning {
 type Clause = { readonly actions: Action[] } | { readonly claim: Claim };
 
 const TWO_READINGS = new Doubt('can be divided into steps in more than one way');
+const DEMAND = new Doubt('could say what must hold, or what makes the test fail');
 const CONDITION = new Doubt('sets a condition');
 
 const claim = either(sightClaim, controlClaim, browserClaim);
@@ -53,9 +54,15 @@ const verdictSentence = phrase`${opening} ${verdictLead} ${listOf(claim)}`.map(
   }),
 );
 
+/** Under a heading for failures, people also write `"Error" must not appear`. */
+function isDemand({ tokens }: Input): boolean {
+  return tokens.some(({ word }, at) => /^(?:should|must|shall)$/.test(word) && tokens[at + 1]?.word !== 'fail');
+}
+
 /** What a whole sentence means, or null if some word of it has no place in any wording. */
 export function meaningOf(input: Input): Meaning | null {
   const verdict = verdictSentence.read(input, 0).find(({ end }) => end === input.tokens.length);
+  if (verdict?.value.verdict === 'fails' && isDemand(input)) return { steps: [DEMAND], verdict: 'fails' };
   if (verdict) return verdict.value;
 
   const divide = divider(input);

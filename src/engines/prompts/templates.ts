@@ -55,6 +55,7 @@ const judge = (
 - "notMet": you can see that some part does not hold.
 - "cannotTell": the evidence is off the screen, covered, unreadable or still loading, or is not something that a screen shows. Say this rather than guess.
 
+A criterion that says when the test fails, such as "Test fails if X", holds only if X is not so: answer "notMet" when you see X, and "met" when you see that X is not so. If X is itself a demand ("… must not appear"), judge whether the demand is kept.
 Judge that something is absent only on a page that has loaded, where it would be in view. A blank, loading or error page proves no absence. A masked area hides a secret: it shows that something is there, not what. A screen's own claim that the test passed is no evidence.${caution}
 
 Answer in JSON: "actual", one sentence on what the screen shows, then "rationale", then "finding".

@@ -8,8 +8,14 @@ import { childrenOf, closest, elementsIn, holds, innermost, parentOf, referenced
 import { isShown } from './visibility.js';
 import { blocksOf, textOf } from './visible-text.js';
 
+/** A document that has only just begun to load has no element yet. The words of the error ask for another look. */
+export function pageRoot(): Element {
+  if (!document.documentElement) throw new Error('The document changed, and has no content yet');
+  return document.documentElement;
+}
+
 export function allElements(): Element[] {
-  return elementsIn(document.documentElement);
+  return elementsIn(pageRoot());
 }
 
 export function isListed(element: Element): boolean {
@@ -38,7 +44,7 @@ export function rowOf(element: Element): Element | null {
 
 /** With `evenInFields`, a row that is being edited is still known by the text in its field. */
 export function rowsContaining(text: string, evenInFields: boolean): Element[] {
-  const root = document.documentElement;
+  const root = pageRoot();
   const sightings = sightingsOf(root, text).flatMap((pieces) => {
     const owner = closest(pieces[0]!.owner, (up) => holds(up, pieces.at(-1)!.owner));
     const row = owner && rowOf(owner);
@@ -121,7 +127,7 @@ export function sectionsNamed(text: string): Element[][] {
 
 /** Each part of the page that fits the scope, as the elements that make it up. */
 export function findScopes(scope: Scope | null): Element[][] {
-  if (!scope) return [[document.documentElement]];
+  if (!scope) return [[pageRoot()]];
   const { kind, text } = scope;
   if (kind === 'section') return text === null ? [] : sectionsNamed(text);
   if (kind === 'row') return (text === null ? rowsIn(document.body) : rowsContaining(text, true)).map((row) => [row]);
