@@ -4,7 +4,7 @@ import { namesCase } from './cases/draft.js';
 import { readLine } from './cases/lines.js';
 import { splitExpected } from './cases/expectations.js';
 import { labelOf } from './cases/names.js';
-import { gherkinOf } from './cases/wording.js';
+import { gherkinOf, isPlaceholder } from './cases/wording.js';
 import { plainText } from './formats/markdown-inline.js';
 
 /** Whether a line of Markdown that holds this text gives just this text back. */
@@ -12,7 +12,13 @@ function readsBack(text: string): boolean {
   const isOneLine = /^[\p{L}\p{N}"“'{][^\p{Cc}\p{Zl}\p{Zp}]*$/u.test(text) && !/<br/i.test(text);
   const isOnlyText =
     !labelOf(text) && splitExpected(text).length === 1 && !/^(the |this )?test (case )?(fails|is failed)/i.test(text);
-  return isOneLine && isOnlyText && plainText(text) === text && readLine(text, '', 'gap').text === text;
+  return (
+    isOneLine &&
+    isOnlyText &&
+    !isPlaceholder(text) &&
+    plainText(text) === text &&
+    readLine(text, '', 'gap').text === text
+  );
 }
 
 /** Any other text goes in a code block, which is read as it stands. */

@@ -40,6 +40,8 @@ const piece = fc.constantFrom(
     '[a](b)',
     '{{secret:x}}',
     'Test fails if ',
+    '{to do}',
+    'After step 1: ',
     'Given ',
     'Then ',
     '> ',

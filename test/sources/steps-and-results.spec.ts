@@ -41,6 +41,7 @@ describe('results in a list of their own', () => {
     'After step 1:\n- It is due\n- It is red\n\nIt is paid',
     'On step 1,\\\\\n\n- It is due\n- It is red\n\nIt is paid',
     'On 1) It is due\n  It is red\n\nIt is paid',
+    'On 1.\n- It is due\n- It is red\n\nIt is paid',
     '- After step 1: It is due\n  - It is red\n- It is paid',
   ])('go to the step that they name: %j', async (results) => {
     const text = `## Steps\n1. Fetch the bill\n2. Click Pay\n## Expected results\n${results}`;
@@ -127,6 +128,56 @@ it.each(['Verify steps', 'Steps for reproduction', 'Verification steps with chec
     ]);
   },
 );
+
+it('gives a step the paragraph that it announces', async () => {
+  expect(await stepsIn('1. Send the following note\n\nThanks\n\n2. Reload')).toEqual([
+    ['Send the following note\nThanks'],
+    ['Reload'],
+  ]);
+});
+
+it('takes "Success if" for a result', async () => {
+  expect(await stepsIn('1. Click Pay\n\n**Success if:** it is paid')).toEqual([['Click Pay', 'it is paid']]);
+});
+
+it('takes a time in a result for no number of a step', async () => {
+  const { cases } = await read('a.md', '1. Click Pay\n2. Wait\n## Expected\n- After 1.5 s it is sent');
+  expect(cases[0].passCriteria).toEqual(['After 1.5 s it is sent']);
+});
+
+it('points out a Gherkin keyword of two words with a comma after it', async () => {
+  const text = 'Funktion: A\nSzenario: B\n  Gegeben sei, dass es regnet\n  Dann ist es nass';
+  expect(await warningsIn(text, 'a.feature')).toEqual([
+    expect.stringContaining('"Gegeben sei, dass es regnet" was not'),
+  ]);
+});
+
+it('keeps a list under the preconditions among them, if the steps have a label', async () => {
+  const [only] = (await read('a.md', '## Setup\nA shop\n1. Create a bill\n## Steps\n1. Click Pay')).cases;
+  expect([only.preconditions, brief(only)]).toEqual([['A shop', 'Create a bill'], [['Click Pay']]]);
+});
+
+it('keeps a result whole with what is nested under it', async () => {
+  const text =
+    '1. Click Pay\n## Expected\n1. The sum shows\n   - In the list\n1. The log reads\n   ```\n   paid\n   ```';
+  expect((await read('a.md', text)).cases[0].passCriteria).toEqual([
+    'The sum shows\nIn the list',
+    'The log reads\npaid',
+  ]);
+});
+
+it('takes neither a remark in brackets for a result, nor a numbered note for a step', async () => {
+  const text =
+    '1. Type a sum\n   (where it is negative)\n   Expected: Refused\n2. Note:\n   - Sums have cents\n3. Reload';
+  expect(await stepsIn(text)).toEqual([['Type a sum\n(where it is negative)', 'Refused'], ['Reload']]);
+});
+
+it('goes on with the steps after a list of notes under one', async () => {
+  expect(await stepsIn('1. Click Pay\n   Notes:\n   - It is slow\n1. Settle it')).toEqual([
+    ['Click Pay'],
+    ['Settle it'],
+  ]);
+});
 
 it('exports a "Then" that expects nothing so that it reads back so', async () => {
   const [given] = (await read('a.md', '# Pay\n1. Click Pay')).cases;

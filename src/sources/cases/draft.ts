@@ -33,6 +33,18 @@ export const isFact = ({ text, marker, stressed }: Line): boolean =>
 /** Cases that are still to get an id must not share this one. */
 const NO_ID_YET = /^(?:tb[acd]|to ?do|n\/?a|none)$/i;
 
+/** A result that what is listed under it belongs to, since neither means much alone. */
+interface Caption {
+  field: Field;
+  line: Line;
+  isEmpty: boolean;
+}
+
+function isUnderCaption({ line: above, isEmpty }: Caption, line: Line): boolean {
+  if (!above.marker) return isEmpty || line.marker !== null;
+  return line.indent > above.indent + 1 && (above.text.endsWith(':') || line.marker !== null || line.literal === true);
+}
+
 /** What stands under one title. It may turn out to be a case, a group of cases, or neither. */
 export class Draft {
   readonly steps = new StepList();
@@ -50,6 +62,8 @@ export class Draft {
   declared = false;
   /** Its title is an item of a list of cases. */
   isListed = false;
+  /** Its steps so far are a list that followed its preconditions with no label. */
+  followsPreconditions = false;
   /** The level of the headings of its parts. */
   partLevel = 0;
   /** What stood under a plain "Result" and is not checked, since the case says elsewhere what it expects. */
@@ -59,8 +73,7 @@ export class Draft {
   private namesExpected = false;
   private readonly parts: Partial<Record<Field, string[]>> = {};
   private expectedBeforeSteps = 0;
-  /** A result that ends in a colon, and means nothing without what is listed under it. */
-  private caption: { field: Field; line: Line; isEmpty: boolean } | undefined;
+  private caption: Caption | undefined;
 
   constructor(
     readonly heading: string,
@@ -90,17 +103,15 @@ export class Draft {
   private addOutcome(field: Field, line: Line): void {
     const { caption } = this;
     const entries = this.part(field);
-    const isUnder =
-      caption?.field === field &&
-      entries.length > 0 &&
-      (caption.line.marker ? line.indent > caption.line.indent + 1 : caption.isEmpty || line.marker !== null);
+    const isUnder = caption?.field === field && entries.length > 0 && isUnderCaption(caption, line);
     if (isUnder) {
       entries[entries.length - 1] += `\n${line.text}`;
       caption.isEmpty = false;
       return;
     }
     addEntry(entries, line);
-    this.caption = line.text.endsWith(':') && !line.literal ? { field, line, isEmpty: true } : undefined;
+    const isCaption = line.text.endsWith(':') || (line.marker !== null && line.text !== '');
+    this.caption = isCaption && !line.literal ? { field, line, isEmpty: true } : undefined;
   }
 
   /** `whole` is the line with its label, if it has one. */
@@ -186,6 +197,14 @@ export class Draft {
       if (child.steps.length > 0 || child.children.length > 0 || child.declared || namesCase(child.heading)) continue;
       for (const field of OUTCOMES) for (const text of child.part(field).splice(0)) this.part(field).push(text);
     }
+  }
+
+  /** A list under the preconditions was more of them, if the steps have a label after all. */
+  retractPreconditions(): void {
+    if (!this.followsPreconditions || this.labelled || this.statesOutcome) return;
+    for (const { action, data } of this.steps.steps())
+      this.part('preconditions').push(data ? `${action}\n${data}` : action);
+    this.steps.clear();
   }
 
   /** Sentences and remarks that were taken for steps were an introduction, if a list or a label follows them. */

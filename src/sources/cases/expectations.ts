@@ -39,7 +39,7 @@ export function splitExpected(text: string): [action: string, expected?: string]
   return [action, match[0].startsWith('(') ? expected.replace(/\)\.?$/, '') : expected];
 }
 
-const AFTER_STEP = /^(?:after|on|at|in|for) (?:step #?|#|(?=\d+[.)] ))(?<number>\d{1,3})(?:[,:.)]| [-–]|$)\s*/i;
+const AFTER_STEP = /^(?:(?:after|on|at|in|for) step|after|on) #?(?<number>\d{1,3})(?:[,:.)](?! ?\d)| [-–]|$)\s*/i;
 
 /** The step that an entry in a list of results is about. A list that merely counts 1, 2, 3 is about the whole case. */
 export function resultOfStep(section: Section, line: Line): Line | undefined {
@@ -83,12 +83,14 @@ export type Reading = Part | 'doubtful' | 'unworded';
 
 const EXAMPLE = /^\(?(?:e\.?g\b|i\.e\.|for example|here is|example\b|optional\b|tip\b|hint\b)/i;
 
+export const announcesDetails = (action: string): boolean =>
+  action.endsWith(':') || /\b(?:following|as follows)\b/i.test(action.slice(0, 500));
 export const checksItsList = (action: string): boolean => looksLikeCheck(action) || /^check/i.test(action);
 
 /** What a line with no label is to the action that it stands under. */
 export function readingOf({ text, marker }: Line, action: string | undefined, isUnderHeading: boolean): Reading {
-  if (!action || EXAMPLE.test(text)) return 'action';
-  const hasColon = action.endsWith(':') || /\b(?:following|as follows)\b/i.test(action.slice(0, 500));
+  if (!action || EXAMPLE.test(text) || (!marker && text.startsWith('(') && !looksLikeCheck(text))) return 'action';
+  const hasColon = announcesDetails(action);
   if (looksLikeAction(text)) return !hasColon && mayBeResult(text) ? 'doubtful' : 'action';
   const isValue = /^[\p{L} -]{1,30}: \S/u.test(text);
   // After an action's colon come its details, but a statement there is what follows from it.

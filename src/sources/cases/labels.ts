@@ -3,12 +3,13 @@ import { isOutcome } from './draft.js';
 import { readLine } from './lines.js';
 import { fieldNamed, isList, isRunResult, type Label, labelOf, namesExpectation, namesPlainResult } from './names.js';
 import { fieldOpenedBy, isIndented, type Position } from './position.js';
-import { looksLikeAction, looksLikeCheck, looksLikeStep } from './wording.js';
+import { looksLikeAction, looksLikeStep } from './wording.js';
 
 const REMARK = /^\W*(?:notes?|comments?|remarks?|actual|screenshots?|attachments?|pass\W*fail)\b/i;
 const ANY_LABEL = /^[^:："]{1,40}(?:: |:$|：)/;
 /** With one word after it, `Pass:` is a password. */
-const VERDICT_IF = /^(?:pass(?:es)?|(?<fails>fails?))(?: (?:if|when):?|:) (?<condition>\S+ .*\p{L}.*)/isu;
+const VERDICT_IF =
+  /^(?:pass(?:es)?|success(?= if| when)|(?<fails>fails?))(?: (?:if|when):?|:) (?<condition>\S+ .*\p{L}.*)/isu;
 const OF_RECORD = /^\W*(?:actual|status|related|references?)\b/i;
 const PER_STEP = /^expected(?: \w+)? (?:per|by|(?:for|after|at) each) step:?$/i;
 const OF_WHOLE_CASE = /^(?:|(?:final|overall|general|global|end)e?s?)$/i;
@@ -66,38 +67,6 @@ export function isTrial({ name, value }: Label, line: Line, next: Block | undefi
   return line.boxed === true || fieldOpenedBy(next) === 'expected';
 }
 
-/** A bare `Step 2` ends the part before it. Among results, it does so only if it goes on counting the steps. */
-export function headsNextStep({ draft, section }: Position, { namesStep, number, text }: Line): boolean {
-  if (!namesStep || !section || section.field === 'steps') return false;
-  return isOutcome(section.field) ? !text && number === draft.steps.lastNamed + 1 && number > 1 : !text;
-}
-
-/** An item with an expectation under it is a step, though it stands among the preconditions. */
-export function hasOwnResult({ section }: Position, line: Line, next: Block | undefined): boolean {
-  if (section?.field !== 'preconditions' || !line.marker || next?.kind !== 'line' || !isIndented(next, line))
-    return false;
-  return fieldOpenedBy(next) === 'expected' && !isList(labelOf(line.text)?.field);
-}
-
-/** Under a bare `Step 1`, a line that is set off as a caption, or repeats the title, is not what to do. */
-export function isCaptionOfStep({ draft }: Position, line: Line, next: Block | undefined): boolean {
-  const { head, awaitsText } = draft.steps;
-  if (line.marker || !head?.namesStep || !awaitsText || next?.kind !== 'line' || fieldOpenedBy(next)) return false;
-  const isSetOff = line.stressed === true && !looksLikeAction(line.text) && !labelOf(line.text);
-  const isAboveList = beginsList(line, next) || next.marker === 'bullet';
-  return line.underlined === true || (isAboveList && (isSetOff || draft.heading.endsWith(line.text)));
-}
-
-/** A line between the label of the steps, or a bare `Step 1`, and their numbered list. */
-export function introducesSteps({ draft, section }: Position, line: Line, next: Block | undefined): boolean {
-  const { head, awaitsText } = draft.steps;
-  const isFirst = head ? head.namesStep === true && awaitsText : section?.field === 'steps';
-  return isFirst && !line.marker && beginsList(line, next) && !looksLikeStep(line.text);
-}
-
-const beginsList = (line: Line, next: Block | undefined): boolean =>
-  next?.kind === 'line' && next.number === 1 && !next.namesStep && next.indent <= line.indent;
-
 /** Under a step, `Date: 2026-01-31` is something to fill in or to see, though a case may have a date too. */
 export function isEntryOfStep({ draft: { steps } }: Position, { value }: Label, line: Line, head: Line): boolean {
   if (/^actual/i.test(line.text) || !steps.isUnder(line)) return false;
@@ -145,36 +114,8 @@ export function isLabel({ section, draft }: Position, { field, name, value }: La
   // `Status: Failed` is how a run went, unless it is all that an expectation has to say.
   const isOfRun =
     (isRunResult(value) && !(section?.field === 'expected' && !section.first)) || /^actual/i.test(line.text);
-  if (field === 'aside' && !isItem && isOfRun) return true;
+  if (field === 'aside' && ((!isItem && isOfRun) || /^notes?:$/i.test(line.text))) return true;
   if (field === 'title' && line.marker === 'number' && draft.heading) return false;
   const isInStep = head && (isIndented(line, head) || (line.marker && line.indent >= head.indent));
   return !isEntry && !isInStep;
-}
-
-/** Whether the line is past the part that a label began, though no other label has come. */
-export function leavesSection({ section }: Position, line: Line): boolean {
-  if (!section?.label || !section.first || !line.marker || section.field === 'steps') return false;
-  const { label, first, field } = section;
-  // A label that is an item of a list covers only what is under it, not the next item.
-  if (label.marker) return line.marker === label.marker && line.indent <= label.indent;
-  return !isList(field) && !first.marker && line.indent < label.indent;
-}
-
-/** The numbered list goes on, or begins, after a label that had no list of its own or one of another kind. */
-export function resumesSteps({ draft, section }: Position, line: Line): boolean {
-  if (!section) return false;
-  const { field, label, first } = section;
-  const { head } = draft.steps;
-  if (field === 'steps' || line.marker !== 'number' || first?.marker === 'number') return false;
-  const isStep =
-    looksLikeAction(line.text) ||
-    (field === 'preconditions' && !first?.text.endsWith(':') && looksLikeCheck(line.text.slice(0, 10)));
-  // With no steps above it, a list of actions under "Verification" is the test itself.
-  const mayHeadSteps =
-    field === 'description' || (draft.steps.length === 0 && /^v(?:erif|alid)/i.test(section.name ?? ''));
-  if (!head) return (first !== undefined || mayHeadSteps) && line.indent <= (first?.indent ?? 0) && isStep;
-  if (!label || isIndented(line, head)) return false;
-  // Results may carry the numbers of their steps, or count on from them.
-  if (isOutcome(field) && !isStep && (!first || line.number! <= (head.number ?? 0))) return false;
-  return (line.number ?? 0) > 1 || (first !== undefined && isStep);
 }

@@ -4,10 +4,6 @@ import { resultOfStep, splitExpected } from './expectations.js';
 import { dividesPart, headsPart, isIdAboveTitle, isInHeader, isSharedPart, numbersResults } from './headings.js';
 import {
   belongsToStep,
-  introducesSteps,
-  isCaptionOfStep,
-  hasOwnResult,
-  headsNextStep,
   isAfterSteps,
   isBesideSteps,
   isEntryOfStep,
@@ -16,18 +12,22 @@ import {
   isNoteOnResult,
   isRemark,
   isTrial,
-  leavesSection,
   mayBeStepUnder,
-  resumesSteps,
 } from './labels.js';
 import { linesOf, Numbering, readLine, withLineBreaks } from './lines.js';
 import { type Field, isList, type Label, labelOf, namesExpectation, namesPlainResult } from './names.js';
-import { fieldOpenedBy, LABEL_LINE, type Position, type Section, TITLE_LINE } from './position.js';
+import { fieldOpenedBy, isIndented, LABEL_LINE, type Position, type Section, TITLE_LINE } from './position.js';
+import { Remarks } from './remarks.js';
+import {
+  hasOwnResult,
+  headsNextStep,
+  introducesSteps,
+  isCaptionOfStep,
+  leavesSection,
+  resumesSteps,
+} from './sections.js';
 import { holdsCase, isTitle, numbersCase, standsAmongCases } from './titles.js';
-import { looksLikeAction, looksLikeStep } from './wording.js';
-
-/** What a template leaves to be written, such as `{ more test cases }`. */
-const PLACEHOLDER = /^\{[^{}:"]+ [^{}:"]+\}$/;
+import { isPlaceholder, looksLikeAction, looksLikeStep } from './wording.js';
 
 /** Sorts blocks under their titles and labels, into a tree of drafts. */
 export class Outline implements Position {
@@ -43,8 +43,7 @@ export class Outline implements Position {
   private remark: Line | null = null;
   /** The id in a heading of its own, just above the title. */
   private idAbove: string | undefined;
-  /** The last warning of unused lines, which the next such lines of its section join. */
-  private unusedRun: { lines: Line[]; section: Section; at: number } | undefined;
+  private readonly remarks = new Remarks(this.warnings);
 
   read(block: Block, next: Block | undefined): void {
     if (block.kind === 'line') {
@@ -159,6 +158,7 @@ export class Outline implements Position {
   private open({ field, name = '', value }: Omit<Label, 'name'> & { name?: string }, level: number, line?: Line): void {
     if (line) this.beginIfRepeated(field, line.place);
     if (level < LABEL_LINE) this.numbering.end();
+    if (field === 'steps' && name && !value) this.draft.retractPreconditions();
     if (field === 'steps') this.labelSteps();
     else if (field === 'preconditions') this.draft.retractSentences();
     else if (field === 'expected' && namesExpectation(name)) this.draft.beginExpected();
@@ -179,64 +179,93 @@ export class Outline implements Position {
   private readLine(line: Line, next: Block | undefined): void {
     const isBackground = this.section?.field === 'background' && (line.marker !== null || line.indent > 1);
     if (line.literal || isBackground) return this.addToSection(line);
-    if (line.marker && line.text.length < 300 && PLACEHOLDER.test(line.text))
-      return void this.warnings.push(unused(line));
-    const label = labelOf(line.text);
-    if (headsNextStep(this, line) || hasOwnResult(this, line, next))
-      this.open({ field: 'steps', value: '' }, LABEL_LINE);
+    if (line.marker && isPlaceholder(line.text)) return void this.warnings.push(unused(line));
     if (isCaptionOfStep(this, line, next)) return this.draft.add('description', line);
-    if (standsAmongCases(this, line) && !holdsCase(this, line, next)) this.beginBetweenCases(line);
+    const label = labelOf(line.text);
     // Whatever else the line might be, one that ends in an expectation is a step.
-    const endsInExpectation = !isList(label?.field) && splitExpected(line.text).length > 1;
-    if (endsInExpectation && (this.section?.field ?? 'steps') !== 'steps')
+    const isWholeStep = !isList(label?.field) && splitExpected(line.text).length > 1;
+    if (standsAmongCases(this, line) && !holdsCase(this, line, next)) this.beginBetweenCases(line);
+    if (headsNextStep(this, line) || hasOwnResult(this, line, next) || (isWholeStep && !this.isInSteps))
       this.open({ field: 'steps', value: '' }, LABEL_LINE);
+    if (isWholeStep) return this.addWholeStep(line);
+    this.leaveSection(line, next);
+    if (this.beginsListedCase(line, label, next)) return;
+    if (isBesideSteps(this, line) && !isList(label?.field) && label?.field !== 'data')
+      return this.open(label ?? asideOf(line), LABEL_LINE, line);
+    if (label) return this.readLabel(label, line, next);
+    if (!isAfterSteps(this, line) || isTitle(this, line, undefined, next)) return this.readText(line, next);
+    this.open(asideOf(line), LABEL_LINE, line);
+    this.warnings.push(unused(line));
+  }
+
+  private get isInSteps(): boolean {
+    return (this.section?.field ?? 'steps') === 'steps';
+  }
+
+  /** The line that began the last step, while nothing else has begun since. */
+  private get head(): Line | undefined {
+    return this.isInSteps ? this.draft.steps.head : undefined;
+  }
+
+  private addWholeStep(line: Line): void {
     // An item that holds all of Given, When and Then is a scenario of its own.
-    if (endsInExpectation && line.marker && !this.draft.labelled && /^given /i.test(line.text))
+    if (line.marker && !this.draft.labelled && /^given /i.test(line.text))
       this.begin(line.text, TITLE_LINE, line.place);
-    if (endsInExpectation) return this.addStep(line);
+    this.addStep(line);
+  }
+
+  private leaveSection(line: Line, next: Block | undefined): void {
     if (leavesSection(this, line))
       this.section = this.draft.labelled ? { field: 'steps', level: LABEL_LINE } : undefined;
     // A title is never a whole list.
     if (this.section?.field === 'title' && line.marker && next?.kind === 'line' && next.marker === line.marker)
       this.section = line.marker === 'number' ? undefined : { ...this.section, field: 'description' };
+  }
+
+  /** Begins a case, if this item of a list is its title. */
+  private beginsListedCase(line: Line, label: Label | undefined, next: Block | undefined): boolean {
     const isHolder = label?.field !== 'expected' && holdsCase(this, line, next);
     if (isHolder || (!label && numbersCase(this, line, next))) {
       this.begin(line.text, TITLE_LINE, line.place);
       this.draft.isListed = true;
       this.titleItem = { line, holdsCase: isHolder };
-      return;
+      return true;
     }
-    if (!label && line.bold && line.marker === 'number' && next?.kind === 'line' && next.number === 1) {
-      // No list counts from 1 again just after one of its own items.
-      if (next.indent <= line.indent + 1)
-        return this.readHeading({ ...line, kind: 'heading', level: TITLE_LINE }, next);
-      if (!this.section && !namesCase(this.draft.heading)) this.warnings.push(takenForStep(line));
-    }
-    if (isBesideSteps(this, line) && !isList(label?.field) && label?.field !== 'data')
-      return this.open(label ?? asideOf(line), LABEL_LINE, line);
-    if (!label && isAfterSteps(this, line) && !isTitle(this, line, undefined, next)) {
-      this.open(asideOf(line), LABEL_LINE, line);
-      return void this.warnings.push(unused(line));
-    }
-    const { section, draft } = this;
-    const head = (section?.field ?? 'steps') === 'steps' ? draft.steps.head : undefined;
-    if (label && (head ? belongsToStep(label, line, head) : isFirstCheck(this, label, line))) return this.addStep(line);
-    if (label && isTrial(label, line, next)) return this.addStep({ ...line, text: label.value });
-    if (label?.field === 'aside' && label.value && head && (!line.marker || draft.steps.isUnder(line)))
-      return isEntryOfStep(this, label, line, head)
-        ? this.addStep(line)
-        : this.describe(line, mayBeStepUnder(label.name, label.value));
-    if (label && isNoteOnResult(this, label, line)) return this.describe(line, mayBeStepUnder(label.name, label.value));
-    if (label && isLabel(this, label, line, head) && !this.isResultAfterAll(label, line, next))
-      return this.open(label, LABEL_LINE, line);
-    if (isTitle(this, line, head, next)) return this.readHeading({ ...line, kind: 'heading', level: TITLE_LINE }, next);
+    if (label || !line.bold || line.marker !== 'number' || next?.kind !== 'line' || next.number !== 1) return false;
+    // No list counts from 1 again just after one of its own items.
+    const isBeside = !isIndented(next, line);
+    if (isBeside) this.readHeading({ ...line, kind: 'heading', level: TITLE_LINE }, next);
+    else if (!this.section && !namesCase(this.draft.heading)) this.warnings.push(takenForStep(line));
+    return isBeside;
+  }
+
+  private readLabel(label: Label, line: Line, next: Block | undefined): void {
+    const { head } = this;
+    if (head ? belongsToStep(label, line, head) : isFirstCheck(this, label, line)) return this.addStep(line);
+    if (isTrial(label, line, next)) return this.addStep({ ...line, text: label.value });
+    const isAsideOfStep =
+      head && label.field === 'aside' && label.value && (!line.marker || this.draft.steps.isUnder(line));
+    if (isAsideOfStep && isEntryOfStep(this, label, line, head)) return this.addStep(line);
+    if (isAsideOfStep || isNoteOnResult(this, label, line))
+      return this.describe(line, mayBeStepUnder(label.name, label.value));
+    if (isLabel(this, label, line, head) && !this.isResultAfterAll(label, line, next))
+      this.open(label, LABEL_LINE, line);
+    else this.readText(line, next);
+  }
+
+  private readText(line: Line, next: Block | undefined): void {
+    if (isTitle(this, line, this.head, next))
+      return this.readHeading({ ...line, kind: 'heading', level: TITLE_LINE }, next);
     if (introducesSteps(this, line, next)) return this.describe(line, true);
-    const outcome = line.marker || section?.field === 'postconditions' ? null : OUTCOME_SENTENCE.exec(line.text);
+    const outcome = line.marker || this.section?.field === 'postconditions' ? null : OUTCOME_SENTENCE.exec(line.text);
     if (outcome) {
       const field = outcome.groups?.passes ? 'passCriteria' : 'failCriteria';
       return this.open({ field, value: line.text.slice(outcome[0].length) }, LABEL_LINE, line);
     }
-    if (resumesSteps(this, line)) this.section = { field: 'steps', level: LABEL_LINE };
+    if (resumesSteps(this, line)) {
+      this.draft.followsPreconditions = this.section?.field === 'preconditions' && this.draft.steps.length === 0;
+      this.section = { field: 'steps', level: LABEL_LINE };
+    }
     this.addToSection(line);
   }
 
@@ -255,37 +284,42 @@ export class Outline implements Position {
 
   private addToSection(line: Line): void {
     const { section, draft } = this;
-    const field = section?.field;
-    const { head } = draft.steps;
-    const beginsGuess =
-      line.marker ?? (!line.literal && looksLikeAction(line.text) && draft.part('description').length < 2);
-    if (section) section.first ??= line;
-    if (field === 'steps' || (!field && (head || beginsGuess))) {
-      if (!field && line.marker === 'number') draft.retractSentences();
-      const carriesOnRemark = !line.marker && !line.literal && line.after !== 'gap' && this.remark === this.previous;
-      const isUnder = draft.steps.isUnder(line) && !carriesOnRemark;
-      const listed = draft.steps.head;
-      if (!line.marker && !isUnder && listed?.marker) {
-        // A paragraph between the items is the rest of the step above it, unless it is only a remark.
-        if (!looksLikeStep(line.text)) return this.describe((this.remark = line), true);
-        return this.addStep({ ...line, indent: listed.indent + 2 });
-      }
-      const above =
-        !field && !head && !line.marker && line.after !== 'gap' ? draft.part('description').at(-1) : undefined;
-      if (above) this.warnings.push(unused({ text: above, place: `above ${line.place}` }));
-      if (!field && !isUnder) draft.guessed.push(line);
-      this.addStep(line);
-    } else if (field === 'expected' && namesPlainResult(section?.name ?? ''))
-      draft.addPlainResult(line, section!.name!, section!.label?.place === line.place ? section!.label : line);
-    else if (field && field !== 'description' && field !== 'aside' && field !== 'data') {
+    if (!section) {
+      const beginsGuess =
+        line.marker ?? (!line.literal && looksLikeAction(line.text) && draft.part('description').length < 2);
+      return draft.steps.head || beginsGuess ? this.addToSteps(line) : this.describe(line, looksLikeStep(line.text));
+    }
+    const { field, name = '', label } = section;
+    section.first ??= line;
+    if (field === 'steps') this.addToSteps(line);
+    else if (field === 'description' || field === 'aside' || field === 'data')
+      this.describe(line, (field !== 'description' || line.marker !== null) && mayBeStepUnder(name, line.text));
+    else if (field === 'expected' && namesPlainResult(name))
+      draft.addPlainResult(line, name, label?.place === line.place ? label : line);
+    else {
       const result = field === 'expected' ? resultOfStep(section, line) : undefined;
       if (!result || !draft.steps.expectAfter(result)) draft.add(field, line);
       if (field === 'id' || field === 'title') this.section = undefined;
-    } else
-      this.describe(
-        line,
-        (field !== 'description' || line.marker !== null) && mayBeStepUnder(section?.name ?? '', line.text),
-      );
+    }
+  }
+
+  private addToSteps(line: Line): void {
+    const { draft } = this;
+    const isGuess = !this.section;
+    if (isGuess && line.marker === 'number') draft.retractSentences();
+    const { head } = draft.steps;
+    const isWrapped = !line.marker && line.after !== 'gap';
+    const isUnder = draft.steps.isUnder(line) && !(isWrapped && !line.literal && this.remark === this.previous);
+    if (!line.marker && !isUnder && head?.marker) {
+      // A paragraph between the items is the rest of the step above it, unless it is only a remark.
+      if (looksLikeStep(line.text) || draft.steps.awaitsDetails)
+        return this.addStep({ ...line, indent: head.indent + 2 });
+      return this.describe((this.remark = line), true);
+    }
+    const above = isGuess && !head && isWrapped ? draft.part('description').at(-1) : undefined;
+    if (above) this.warnings.push(unused({ text: above, place: `above ${line.place}` }));
+    if (isGuess && !isUnder) draft.guessed.push(line);
+    this.addStep(line);
   }
 
   private addStep(line: Line): void {
@@ -294,18 +328,7 @@ export class Outline implements Position {
   }
 
   private describe(line: Line, mayBeStep: boolean): void {
-    const { draft, section, warnings } = this;
-    draft.add('description', line);
-    if (section?.field === 'data') draft.part('data').push(line.text);
-    if (!section && draft.steps.length === 0 && !line.literal && !looksLikeAction(line.text))
-      (mayBeStep ? draft.introduction : draft.leftOver).push(line);
-    else if (!mayBeStep && !section?.name && !labelOf(line.text) && draft.steps.length > 0) draft.leftOver.push(line);
-    else if (mayBeStep && (!section || section.field === 'steps')) warnings.push(unused(line));
-    else if (mayBeStep && section) {
-      if (this.unusedRun?.section !== section) this.unusedRun = { lines: [], section, at: warnings.length };
-      const { lines, at } = this.unusedRun;
-      warnings[at] = unused(lines[0] ?? line, lines.push(line) - 1);
-    }
+    this.remarks.add(this, line, mayBeStep);
   }
 }
 

@@ -2,7 +2,7 @@ import type { CaseStep } from '../../domain/cases/test-case.js';
 import { type Line, type SourceWarning, takenFor, takenForPastResult } from './block.js';
 import { addEntry, carriesOn } from './lines.js';
 import { Doubts } from './doubts.js';
-import { checksItsList, type Part, readingOf, splitExpected, turnsIn } from './expectations.js';
+import { announcesDetails, checksItsList, type Part, readingOf, splitExpected, turnsIn } from './expectations.js';
 import { isBlank, isBlankResult, isRunResult, labelOf, namesExpectation, namesPlainResult } from './names.js';
 import { gherkinOf, looksLikeAction, looksLikeCheck, readingAfterThen } from './wording.js';
 
@@ -56,6 +56,12 @@ export class StepList {
   /** The last step ends in a colon or a label, so what stands under it is its own, whatever it is called. */
   get introducesEntries(): boolean {
     return this.labelled ? this.isListUnderLabel : (this.open.at(-1)?.action[0]?.endsWith(':') ?? false);
+  }
+
+  /** The last step says that something follows, and nothing has yet. */
+  get awaitsDetails(): boolean {
+    const { action = [], expected = [], data = [] } = this.open.at(-1) ?? {};
+    return action.length === 1 && expected.length + data.length === 0 && announcesDetails(action[0]!);
   }
 
   get doubts(): SourceWarning[] {

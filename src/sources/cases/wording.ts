@@ -69,6 +69,9 @@ export function looksLikeStep(text: string): boolean {
   );
 }
 
+/** What a template leaves to be written, such as `{ more test cases }`. */
+export const isPlaceholder = (text: string): boolean => text.length < 300 && /^\{[^{}:"]+ [^{}:"]+\}$/.test(text);
+
 const GHERKIN = new RegExp(
   '^(?:(?<given>given|when|angenommen|gegeben sei|wenn|soit|étant donné|quand|lorsque|dad[oa]s?|cuando|quando)|' +
     '(?<then>then|dann|alors|entonces|então)|and|but|und|aber|et|mais|y|pero|e|mas):? (?<rest>.+)',

@@ -112,11 +112,13 @@ export function readGherkin(name: string, written: string, emit: Emit, limits: I
   const keywords = dialect
     ? [dialect.given, dialect.when, dialect.then, dialect.and].flat().map((word) => word.trim().toLowerCase())
     : [];
+  const beginsWithKeyword = (line: string): boolean =>
+    keywords.some((word) => line.startsWith(word) && /^[\s:,]?$/.test(line.charAt(word.length)));
   for (const part of [feature, ...parts]) {
     const place = `under ${placeOf(part)}`;
     // Gherkin takes a step with a mistyped keyword, such as `given`, for description.
     for (const line of part.description.split('\n').map((each) => each.trim()))
-      if (keywords.includes(line.toLowerCase().split(/[\s:]/, 1)[0] ?? '')) emit(unused({ text: line, place }));
+      if (beginsWithKeyword(line.toLowerCase())) emit(unused({ text: line, place }));
   }
   for (const scenario of scenarios.values())
     if (runsOf(scenario) === 0) emit(unused({ text: scenario.name, place: placeOf(scenario) }));

@@ -150,15 +150,19 @@ class LineReader {
         if (!TABLE_RULE.test(raw)) this.emit({ ...readLine('', place, 'break'), text: raw.trim(), literal: true });
       } else if (this.table) this.readRow(this.table, raw, place);
       else if (PICTURE.test(raw)) this.passPicture(place);
-      else
-        for (const piece of piecesOf(raw)) {
-          const line = markdownLine(piece, place, this.after);
-          if (line.text || line.marker) {
-            this.emit(UNDERLINE.test(this.raws[this.next + 1] ?? '') ? { ...line, underlined: true } : line);
-            this.item = line.marker ? line : undefined;
-          }
-          this.after = raw.trim() && !/^\s*<\/?details/i.test(raw) ? 'wrap' : 'gap';
-        }
+      else this.readPieces(raw, place);
+    }
+  }
+
+  private readPieces(raw: string, place: string): void {
+    const underlined = UNDERLINE.test(this.raws[this.next + 1] ?? '');
+    const after = raw.trim() && !/^\s*<\/?details/i.test(raw) ? 'wrap' : 'gap';
+    for (const piece of piecesOf(raw)) {
+      const line = markdownLine(piece, place, this.after);
+      this.after = after;
+      if (!line.text && !line.marker) continue;
+      this.emit(underlined ? { ...line, underlined } : line);
+      this.item = line.marker ? line : undefined;
     }
   }
 
