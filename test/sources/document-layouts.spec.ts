@@ -197,9 +197,12 @@ describe('a result under a label that is not known', () => {
     expect(await warningsIn(`# A\n${text}`)).toEqual([expect.stringContaining(warning)]);
   });
 
-  it.each(['1. Avaa lasku\n2. Maksa se', '|Nro|Teko|Tulos|\n|-|-|-|\n|1|Avaa lasku|Näkyy|'])(
-    'is left to a model if no step is known either: %j',
-    (text) => expect(read('a.md', `# Lasku\n${text}`)).rejects.toThrow(NeedsModel),
+  it.each([
+    '1. Avaa lasku\n2. Maksa se',
+    '|a|b|\n|-|-|\n|Teot|1. Avaa lasku<br>2. Maksa se|',
+    '|Nro|Teko|Tulos|\n|-|-|-|\n|1|Avaa lasku|Näkyy|',
+  ])('is left to a model if no step is known either: %j', (text) =>
+    expect(read('a.md', `# Lasku\n${text}`)).rejects.toThrow(NeedsModel),
   );
 });
 

@@ -123,7 +123,12 @@ describe('the cases of a file', () => {
 
   it.each([
     ['# Pay\n## Steps\n# Undo\n## Steps\n1. Click Undo', 'line 1: The case "Pay" has no steps'],
-    ['## TC-1: Pay\nTo be written.\n## TC-2: Undo\n1. Click Undo', 'line 1: "TC-1: Pay" is named like a case'],
+    ['## TC-1: Pay\nTo be written.\n## TC-2: Undo\n1. Click Undo', 'line 1: "TC-1: Pay" stands among the cases'],
+    ['- Paying\n  - [ ] Click Pay\n- Undoing\n  Owner: Ann', 'line 3: "Undoing" stands among the cases'],
+    [
+      '# Pay\n## Steps\n1. Click Pay\n## Expected\nPaid\n## Later\nA receipt is sent',
+      'line 7: "A receipt is sent" was not used',
+    ],
     [
       '## First\n### Preconditions\n- A bill\n## Undo\n1. Click Undo',
       'under line 1: "A bill" is a precondition of no case',

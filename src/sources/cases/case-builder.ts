@@ -73,7 +73,7 @@ export class CaseBuilder {
     // Numbered lines or rows may be steps in any language.
     const isNumbered =
       draft.guessed.filter(({ marker }) => marker === 'number').length > 1 ||
-      texts.some((text) => /^1\.? \| \p{L}+ \p{L}/u.test(text));
+      texts.some((text) => /^1\.? \| \p{L}+ \p{L}|\| 1[.)] [^|\n]{1,500}\n2[.)] /u.test(text));
     return (
       !isReadme(this.name) && (isProse || isNumbered || draft.children.some((child) => this.readsLikeProse(child)))
     );

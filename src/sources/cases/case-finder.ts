@@ -70,29 +70,27 @@ export class CaseFinder {
 
   /** What follows the last step is likely to be its result, whatever its label and language, if nothing else is or it reads like one. */
   private warnOfLeftOvers(draft: Draft): void {
-    this.warnOf(draft.leftOver.filter(({ text }) => !draft.endsChecked || looksLikeResult(text)));
+    const mayMatter = ({ text }: Line): boolean => !draft.endsChecked || looksLikeResult(text);
+    this.warnOf(draft.leftOver.filter(mayMatter));
     for (const { level, steps, leftOver, children } of draft.children)
-      if (steps.length === 0 && children.length === 0 && (level === TITLE_LINE || !draft.endsChecked))
-        this.warnOf(leftOver);
+      if (steps.length === 0 && children.length === 0)
+        this.warnOf(level === TITLE_LINE ? leftOver : leftOver.filter(mayMatter));
   }
 
-  /** Sections beside the cases that gave none: one that is named as they are, and one that has preconditions. */
+  /** Sections beside the cases that gave none: one that is named or listed as they are, and one that has preconditions. */
   private warnOfPassed(passed: Draft[], cases: Found[]): void {
-    const named = new Set(cases.flatMap(({ draft }) => (draft.isNamed ? [draft.level] : [])));
+    const levels = new Set(
+      cases.flatMap(({ draft }) => (draft.isNamed && draft.level < TITLE_LINE ? [draft.level] : [])),
+    );
     for (const draft of passed) {
-      const { heading, level, place } = draft;
+      const { heading, place, guessed, introduction } = draft;
       const [precondition] = draft.part('preconditions');
-      if (
-        draft.isNamed &&
-        level < TITLE_LINE &&
-        named.has(level) &&
-        draft.guessed.length + draft.introduction.length === 0
-      )
-        this.warnings.push({
-          place,
-          message: `${excerpt(heading)} is named like a case but has no steps, so it was not used.`,
-        });
-      else if (precondition) {
+      const isLikeCases = draft.isListed || (draft.isNamed && levels.has(draft.level));
+      const isWarnedOf = guessed.length + introduction.length > 0;
+      if (isLikeCases && !isWarnedOf) {
+        const message = `${excerpt(heading)} stands among the cases but has no steps, so it was not used.`;
+        this.warnings.push({ place, message });
+      } else if (precondition) {
         const message = `${excerpt(precondition)} is a precondition of no case. Put it under a case's title, or above them all.`;
         this.warnings.push({ place: `under ${place}`, message });
       }

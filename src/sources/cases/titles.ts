@@ -1,5 +1,6 @@
 import type { Block, Line } from './block.js';
 import { isOutcome, namesCase } from './draft.js';
+import { dividesPart } from './headings.js';
 import { type Field, isList, type Label, labelOf } from './names.js';
 import { fieldOpenedBy, isIndented, type Position, TITLE_LINE } from './position.js';
 import { looksLikeAction, looksLikeStep } from './wording.js';
@@ -65,7 +66,8 @@ export function isTitle(at: Position, line: Line, head: Line | undefined, next: 
   const isInCase = section && (isOutcome(section.field) || (section.field === 'steps' && draft.steps.length > 0));
   const isCaption = isInCase && line.text.endsWith(':') && next?.kind === 'line';
   if (line.bold) return !isCaption || beginsCase || looksLikeAction(next.text);
-  if (line.after !== 'gap' || line.text.length > 120 || /[.:!,]$/.test(line.text)) return false;
+  if (line.after !== 'gap' || line.text.length > 120 || /[.:!]$/.test(line.text)) return false;
+  if (dividesPart(at, TITLE_LINE, next)) return false;
   const isFirst = draft === root && !section && draft.part('title').length + draft.part('description').length === 0;
   return beginsCase && (draft.steps.length > 0 ? draft.level >= TITLE_LINE || draft === root : isFirst);
 }

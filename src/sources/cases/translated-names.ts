@@ -38,7 +38,7 @@ export const TRANSLATED_NAMES = {
     '步骤, 操作, 操作步骤, 测试步骤, 用例步骤, 步骤描述, 执行步骤, 步驟, 測試步驟, 操作步驟',
     '手順, テスト手順, 操作手順, 確認手順, ステップ, 단계, 절차, 테스트 단계, 테스트 절차, 테스트 방법',
     'Durchführung, Passos para execução, Passos de execução, Passos para reproduzir, Pasos para reproducir',
-    'Pasos de ejecución, Akcja',
+    'Pasos de ejecución, Kroki do wykonania, Kroki do odtworzenia, Akcja',
   ],
   expected: [
     'Erwartet, Erwartung, Erwartetes Ergebnis, Erwartete Ergebnisse, Erwartetes Verhalten, Soll-Ergebnis',
