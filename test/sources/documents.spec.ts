@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { withFlag } from '../../src/cli/shell/test-files.js';
 import { NeedsModel, NoTestFound } from '../../src/sources/read-source.js';
 import { heading, item, paragraph, table, wordDocument } from './office-files.js';
 import { outline, read } from './read.js';
@@ -209,6 +210,11 @@ describe('a document', () => {
   ])('points out a password in %j: %s', async (step, found) => {
     const { warnings } = await read('a.md', `# A\n## Steps\n1. ${step}`);
     expect(warnings).toEqual(found ? [{ place: 'line 3', message: expect.stringContaining('Make it a secret') }] : []);
+  });
+
+  it('names the flag for a password only as the command line shows its warning', async () => {
+    const [{ message }] = (await read('a.md', '1. Type "hunter" into "Password"')).warnings;
+    expect([message, withFlag(message)].map((text) => text.includes('--make-secrets'))).toEqual([false, true]);
   });
 
   it('does not repeat a password in a warning', async () => {

@@ -1,7 +1,7 @@
 import type { Block, Line } from './block.js';
 import { isOutcome, namesCase } from './draft.js';
 import { dividesPart } from './headings.js';
-import { type Field, isList, type Label, labelOf } from './names.js';
+import { type Field, isList, labelOf } from './names.js';
 import { fieldOpenedBy, isIndented, type Position, TITLE_LINE } from './position.js';
 import { looksLikeAction, looksLikeStep } from './wording.js';
 
