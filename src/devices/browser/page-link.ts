@@ -9,7 +9,7 @@ import { describeDialog, type Tab, type Tabs } from './tabs.js';
 /** A page that takes longer than this, or than the wait for a target, to answer one question counts as hung. */
 const ANSWER_MS = 5000;
 const GONE =
-  /context was destroyed|detached|has been closed|Cannot find context|navigat|document changed|Target closed|Session closed|not attached/i;
+  /context was destroyed|detached|has been closed|Cannot find (default execution )?context|navigat|document changed|Target closed|Session closed|not attached/i;
 
 type Name = keyof PageFunctions;
 type Passed<Values> = { [At in keyof Values]: Values[At] extends Element ? ElementHandle : Values[At] };
