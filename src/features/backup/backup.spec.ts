@@ -136,9 +136,10 @@ describe('a backup', () => {
     expect(await (await open(config)).log.read(ref)).toEqual(events);
   });
 
-  it('records what a surviving data folder shows to be lost, and then signs under another origin', async () => {
-    const { source, ref, events, save, load } = await newRecord();
+  it('mends the blobs of a surviving data folder, records what it shows to be lost, and signs under another origin', async () => {
+    const { source, ref, blob, blobFile, events, save, load } = await newRecord();
     await save(false);
+    await writeFile(blobFile, 'a flame');
     await source.log.append(events.at(-1), 'ann', notes(2));
     await source.sealer.seal();
     const lost = await latestCheckpoint(source, ref);
@@ -146,6 +147,7 @@ describe('a backup', () => {
     const { id, losses } = await load(config);
     expect(losses).toEqual([{ workspace: ref.workspace, checkpoint: lost, events: 2 }]);
     const copy = await open(config);
+    expect(String(await copy.blobs.get(ref.workspace, blob))).toBe('a frame');
     await copy.log.append(events.at(-1), 'bob', notes(2));
     await copy.sealer.seal();
     const [origin, size, root] = lost.split('\n');
@@ -175,6 +177,20 @@ describe('a backup', () => {
     const config = await newConfig();
     await load(config);
     expect((await (await open(config)).log.read(ref)).at(-1).type).toBe('BlobsErased');
+  });
+
+  it('leaves out an erased blob that is still set aside, unless another stream names it', async () => {
+    const { source, ref, blob, events, save, load } = await newRecord();
+    const shared = await source.blobs.put(ref.workspace, Buffer.from('a shared frame'));
+    const seen = { type: 'Seen', data: null, blobs: [shared] };
+    await source.log.append(events.at(-1), 'ann', [seen, { type: 'BlobsErased', data: { cause: 'REQUEST' } }]);
+    await source.log.append({ ...ref, stream: 'live' }, 'ann', [seen]);
+    for (const hash of [blob, shared]) await source.blobs.setAside(ref.workspace, hash);
+    expect(await save()).toMatchObject({ blobs: 1, damage: [] });
+    const config = await newConfig();
+    await load(config);
+    const { blobs } = await open(config);
+    expect([await blobs.has(ref.workspace, blob), await blobs.has(ref.workspace, shared)]).toEqual([false, true]);
   });
 
   it('names the damage that it finds, and restores the rest', async () => {

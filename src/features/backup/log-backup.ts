@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { isRefusal } from '../../domain/common/refusal.js';
 import { isErasure } from '../../domain/retention/retention.js';
+import { pathOf } from '../../record/blobs/blob-names.js';
 import { RekeyedStore } from '../../record/keys/rekeyed-store.js';
 import { blobsOf, type Envelope } from '../../record/log/envelope.js';
 import { checkRows } from '../../record/log/event-checker.js';
@@ -80,7 +81,7 @@ export class LogBackup {
   private async addBlobs(named: readonly [EventRow, string][]): Promise<void> {
     const nameOf = ([{ workspace }, hash]: [EventRow, string]): string => `${workspace} ${hash}`;
     const isNew = (use: [EventRow, string]): boolean => !this.writtenBlobs.get(nameOf(use));
-    const uses = named.filter(isNew);
+    const uses = await this.withoutErased(named.filter(isNew));
     for (let start = 0; start < uses.length; start += BLOBS_AT_ONCE) {
       const some = uses.slice(start, start + BLOBS_AT_ONCE).filter(isNew);
       const contents = await Promise.all(some.map((use) => this.readBlob(...use)));
@@ -91,6 +92,23 @@ export class LogBackup {
         this.blobs += 1;
       }
     }
+  }
+
+  /** An erased blob can be read while it is set aside. A restore would bring it back for good. */
+  private async withoutErased(uses: readonly [EventRow, string][]): Promise<[EventRow, string][]> {
+    const aside = new Set<string>();
+    for (const workspace of new Set(uses.map(([row]) => row.workspace))) {
+      for (const { hash } of await patiently(() => this.record.blobs.listSetAside(workspace))) {
+        aside.add(pathOf(workspace, hash));
+      }
+    }
+    const kept: [EventRow, string][] = [];
+    for (const [row, hash] of uses) {
+      const isErased = aside.has(pathOf(row.workspace, hash)) && (await this.wasErased(row).catch(falseIfDamaged));
+      if (isErased) this.metErasure = true;
+      else kept.push([row, hash]);
+    }
+    return kept;
   }
 
   private async readBlob(row: EventRow, hash: string): Promise<Buffer | null> {
@@ -117,6 +135,12 @@ export class LogBackup {
   private report(problem: string): void {
     if (this.damage.length < MOST_DAMAGE && !this.damage.includes(problem)) this.damage.push(problem);
   }
+}
+
+/** A stream that cannot be read keeps its blobs. */
+function falseIfDamaged(error: unknown): false {
+  if (!isRefusal(error, 'RECORD_DAMAGED')) throw error;
+  return false;
 }
 
 /** Also of an event that fails its checks, whose blobs may be all that is left of it. */

@@ -1,4 +1,4 @@
-import { readdir, stat, truncate, utimes, writeFile } from 'node:fs/promises';
+import { readdir, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
 import { ABC, abc, chunks, describeBlobStore } from '../../../test/contract/blob-store-contract.js';
@@ -21,14 +21,16 @@ describe('blobs on disk', () => {
     expect((await stat(path)).mode & 0o777).toBe(0o600);
   });
 
-  it('does not write again what it has, but mends a copy that was cut short', async () => {
+  it('does not write again what it has, but mends a copy that was cut short or altered', async () => {
     await blobs.put('one', abc);
     const { ino } = await stat(path);
     await blobs.put('one', abc);
     expect((await stat(path)).ino).toBe(ino);
-    await truncate(path, 1);
-    await blobs.put('one', abc);
-    expect(await blobs.get('one', ABC)).toEqual(abc);
+    for (const damaged of ['a', 'abd']) {
+      await writeFile(path, damaged);
+      await blobs.put('one', abc);
+      expect(await blobs.get('one', ABC)).toEqual(abc);
+    }
   });
 
   it('leaves no draft when the source throws', async () => {

@@ -57,8 +57,9 @@ export class DiskBlobStore implements BlobStore {
   async listSetAside(workspace: string): Promise<{ hash: string; since: number }[]> {
     const folder = this.asideOf(workspace);
     const hashes = ((await unlessMissing(readdir(folder))) ?? []).filter((name) => isName(workspace, name));
-    // Renaming a file changes its status time.
-    return Promise.all(hashes.map(async (hash) => ({ hash, since: (await stat(join(folder, hash))).ctimeMs })));
+    // Renaming a file changes its status time. One may go meanwhile, since a backup does not wait for erasures.
+    const statuses = await Promise.all(hashes.map((hash) => unlessMissing(stat(join(folder, hash)))));
+    return statuses.flatMap((status, index) => (status ? [{ hash: hashes[index]!, since: status.ctimeMs }] : []));
   }
 
   async putBack(workspace: string, hash: string): Promise<void> {
@@ -77,8 +78,9 @@ export class DiskBlobStore implements BlobStore {
 
   private async putBytes(workspace: string, content: Uint8Array): Promise<string> {
     const hash = digest('sha256', content);
-    const present = await unlessMissing(stat(this.pathOf(workspace, hash)));
-    return present?.size === content.length ? hash : patiently(() => this.write(workspace, content, () => hash));
+    // Whoever stores a blob counts on reading it again, so a copy that has been altered gives way.
+    const present = await unlessMissing(readFile(this.pathOf(workspace, hash)));
+    return present?.equals(content) ? hash : patiently(() => this.write(workspace, content, () => hash));
   }
 
   private putStream(workspace: string, content: AsyncIterable<Uint8Array>): Promise<string> {
