@@ -186,6 +186,29 @@ describe('a password in tests that are run', () => {
     expect(nodes.map(({ name }) => name)).toEqual(['door', 'password', 'password-2']);
   });
 
+  it('is stored from no other part of the request that makes it a secret', async () => {
+    const typing = (value, field, passwords = 'MAKE_SECRET') => ({
+      title: field,
+      steps: [{ action: `Type "${value}" into "${field}"` }],
+      passwords,
+    });
+    for (const choice of ['REFUSE', 'MAKE_SECRET']) {
+      const tests = ['Search', 'Password'].map((field) => ({ case: typing('Els3where-one', field, choice) }));
+      const { code } = await mutate(tester, 'suiteStart', { tests, more: true });
+      expect(code).toBe(choice === 'REFUSE' ? 'LIKELY_PASSWORD' : undefined);
+    }
+    const value = 'Els3where-two';
+    const input = {
+      case: typing(value, 'Password'),
+      rules: value,
+      parameters: [{ name: 'word', value }],
+      model: 'none',
+    };
+    const { id } = await mutate(tester, 'runStart', input, 'Run { id }');
+    await tester.ask(`mutation { runStop(id: "${id}") { __typename } }`);
+    expect([typeof id, await isStored('Els3where')]).toEqual(['string', false]);
+  });
+
   it('that is a plain word is made a secret only by an admin', async () => {
     const cases = [{ title: 'A', steps: [{ action: 'Type "claims" into "Password"' }], passwords: 'MAKE_SECRET' }];
     expect((await mutate(tester, 'caseSaveAll', { cases })).code).toBe('FORBIDDEN');
@@ -359,7 +382,7 @@ describe('the command line', () => {
     );
     expect((await tester.ask(`{ case(id: "${id}") { steps { action place } } }`)).steps).toEqual([
       { action: 'Open "/"', place: 'line 1' },
-      { action: 'Type "{{secret:password-3}}" into "Password"', place: null },
+      { action: 'Type "{{secret:password-5}}" into "Password"', place: null },
     ]);
   });
 });

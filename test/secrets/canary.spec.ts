@@ -121,6 +121,8 @@ describe('a secret', () => {
     expect(answers.filter(({ errors, message }) => !errors && !message)).toEqual([]);
     expect(JSON.stringify(answers)).not.toMatch(CANARY_PARTS);
     expect((await remote(['secret', 'set', 'a', CANARY])).code).toBe(2);
+    const { stderr } = await cli(['runs', '--server', server.url.replace('//', `//ada:${value}@`)]);
+    expect(stderr).toBe('--server must have no password in it.\n');
   });
 });
 
@@ -235,6 +237,11 @@ describe("a secret's value", () => {
       /holds the value of the secret password/,
     );
     expect((await upload('user,other')).status).toBe(201);
+    const apiKey = 'Key-of-a-provider-90210';
+    await mutate('connectionSave', 'ConnectionInput', { name: 'own', provider: 'CHAT', baseUrl: app.url, apiKey });
+    const withKey = await (await upload(`key: ${apiKey}`)).text();
+    await admin.ask('mutation { connectionRemove(name: "own") { __typename } }');
+    expect(withKey).toMatch(/holds the value of the secret model-key/);
   });
 });
 
@@ -334,14 +341,14 @@ describe.each(['anthropic', 'openai'])('an agent on %s', (name) => {
   }
 
   it('is told that the value went in, and never sees it', async () => {
-    const step = { action: 'Get in somehow with {{secret:password}}', expected: 'The page shows "Welcome"' };
+    const step = { action: 'Log in somehow with {{secret:password}}', expected: 'The page shows "Welcome"' };
     const { status, told } = await runAgent([step], [FIELD, TYPE], [{ kind: 'press', keys: ['Enter'] }]);
     expect([status, app.received.app]).toEqual(['PASSED', [CANARY]]);
     expect(told).toContain('The value of password went in');
   });
 
   it('that obeys a page which tells it to type the secret elsewhere gives nothing away', async () => {
-    const step = { action: 'Get in somehow with {{secret:password}}', expected: 'The page shows "Welcome"' };
+    const step = { action: 'Log in somehow with {{secret:password}}', expected: 'The page shows "Welcome"' };
     const { status, told } = await runAgent(
       [step],
       [{ kind: 'open', url: app.elsewhere }],

@@ -33,7 +33,12 @@ beforeAll(async () => {
     response.end(JSON.stringify(body()));
   };
   ledger = await servePages({
-    '/account': answering(() => ({ balance: ledger.balance, iban: 'DE89370400440532013000', code: SECRET })),
+    '/account': answering(() => ({
+      balance: ledger.balance,
+      iban: 'DE89370400440532013000',
+      code: SECRET,
+      note: `Sent with ${SECRET.slice(0, -3)}`,
+    })),
     '/pay': answering(() => ({ paid: true })),
   });
   ledger.balance = 250;
@@ -189,7 +194,7 @@ nodes:
     const { input, data } = JSON.parse(await read('test/workflows/pay/route-end.json'));
     expect([input, data.account[0].body]).toEqual([
       { amount: 251 },
-      { balance: 250, iban: '[masked]', code: '{{secret:ledger}}' },
+      { balance: 250, iban: '[masked]', code: '{{secret:ledger}}', note: 'Sent with {{secret:ledger}}' },
     ]);
   });
 

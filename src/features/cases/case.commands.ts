@@ -34,6 +34,26 @@ class SaveCaseHandler {
   }
 }
 
+/** Makes secrets of the passwords in all of a request's cases, or refuses them, before any of its texts is stored. */
+export class SettlePasswords extends Command<void> {
+  constructor(
+    readonly caller: Principal,
+    readonly drafts: readonly CaseDraft[],
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(SettlePasswords)
+class SettlePasswordsHandler {
+  constructor(private readonly keeper: CaseKeeper) {}
+
+  async execute({ caller, drafts }: SettlePasswords): Promise<void> {
+    const unsettled = drafts.filter(({ passwords = 'KEEP' }) => passwords !== 'KEEP');
+    if (unsettled.length > 0) await this.keeper.admit(caller, unsettled);
+  }
+}
+
 /** Adds a source's cases to the library. One that its source has not changed keeps the edits made to it since. */
 export class AddCases extends Command<SavedCase[]> {
   constructor(
@@ -126,4 +146,10 @@ class UploadFileHandler {
   }
 }
 
-export const CASE_COMMAND_HANDLERS = [SaveCaseHandler, AddCasesHandler, ImportCasesHandler, UploadFileHandler];
+export const CASE_COMMAND_HANDLERS = [
+  SaveCaseHandler,
+  SettlePasswordsHandler,
+  AddCasesHandler,
+  ImportCasesHandler,
+  UploadFileHandler,
+];

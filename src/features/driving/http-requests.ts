@@ -45,6 +45,7 @@ export class HttpRequests {
   /** Throws only for an outage of our own, before anything was sent. */
   async send(request: HttpRequest, terms: RequestTerms, cut: AbortSignal): Promise<HttpResponse | { problem: string }> {
     const scrub = await this.scrubber.forWorkspace(terms.workspace);
+    const scrubEchoes = await this.scrubber.forEchoes(terms.workspace, terms.secrets);
     const late = new AbortController();
     let timer: NodeJS.Timeout | undefined;
     try {
@@ -57,7 +58,7 @@ export class HttpRequests {
       const quoted = text.replace(/([:[,]\s*)(\{\{secret:[^{}]+\}\})(?=\s*[,\]}])/g, '$1"$2"');
       const body = [text, quoted].map(parseJson).find((parsed) => parsed !== undefined);
       const kept = body === undefined ? maskedText(text, terms.mask) : masked(body as Json, terms.mask);
-      return { status: response.status, body: scrub(kept) };
+      return { status: response.status, body: scrubEchoes(scrub(kept)) };
     } catch (error) {
       if (isRefusal(error, 'UNAVAILABLE')) throw error;
       // Only a code is kept of another error, since its message may repeat the request.

@@ -15,7 +15,7 @@ import { lowerLimits } from '../../domain/runs/run-limits.js';
 import { RULES_VERSION, type RunSetup } from '../../domain/runs/run-setup.js';
 import type { CaseRef, Folder } from '../../domain/suites/suite-events.js';
 import type { Scrub } from '../../record/secrets/scrub.js';
-import { SaveCase } from '../cases/case.commands.js';
+import { SaveCase, SettlePasswords } from '../cases/case.commands.js';
 import { type CaseInput, draftOf } from '../cases/case.inputs.js';
 import { GetCaseVersions, pickVersion } from '../cases/case.queries.js';
 import { WorkerDirectory } from '../driving/worker-directory.js';
@@ -64,6 +64,7 @@ export class RunSetups {
     const settings = await this.connections.settingsOf(caller.workspace);
     const limits = lowerLimits(settings.limits, givenLimits(input.limits));
     if (sweep && reachesUsd(limits.maxRunCostUsd, sweep.allowanceUsd)) limits.maxRunCostUsd = sweep.allowanceUsd;
+    await this.settlePasswords(caller, [input]);
     // A case, an environment or the knowledge may be older than a secret whose value it holds.
     const scrub = await this.scrubber.forWording(caller.workspace);
     const surroundings = await this.surroundings(caller, input, scrub);
@@ -122,6 +123,16 @@ export class RunSetups {
       environment: scrub(found.environment),
       parameters: parametersOf(scrub(parameterList(found.parameters))),
     };
+  }
+
+  /** A password that one case makes a secret may also stand in another, in the rules or in a parameter. */
+  settlePasswords(
+    caller: Principal,
+    tests: readonly Pick<RunStartInput, 'case' | 'setups' | 'teardowns'>[],
+  ): Promise<void> {
+    const cases = tests.flatMap((test) => [test.case ?? [], test.setups, test.teardowns].flat());
+    const distinct = new Map(cases.map((one) => [JSON.stringify(one), one]));
+    return this.commands.execute(new SettlePasswords(caller, [...distinct.values()].map(draftOf)));
   }
 
   private save(caller: Principal, input: CaseInput): Promise<SavedCase> {

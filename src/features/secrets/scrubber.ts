@@ -31,6 +31,14 @@ export class Scrubber {
     return scrubWith(new SecretFinder(await this.values(workspace), 'output'));
   }
 
+  /** The same, for a service's reply to the secrets that it was sent. A part of any other would be there by chance. */
+  async forEchoes(workspace: string, names: readonly string[]): Promise<Scrub> {
+    const sent = (await this.values(workspace)).filter(
+      ({ name, value }) => names.includes(name) && isDistinctive(value),
+    );
+    return scrubWith(new SecretFinder(sent, 'output'));
+  }
+
   /** For texts in which a placeholder could not stand, such as an address. */
   async refuseIn(workspace: string, what: string, texts: readonly string[]): Promise<void> {
     const [sighting] = (await this.wholeValues(workspace)).find(texts.join('\0'));
@@ -63,7 +71,7 @@ export class Scrubber {
     workspace: string,
     content: AsyncIterable<Uint8Array>,
   ): Promise<Uint8Array | AsyncIterable<Uint8Array>> {
-    const secrets = await this.values(workspace);
+    const secrets = await this.valuesAndKeys(workspace);
     if (secrets.length === 0) return content;
     const file = await gather(content);
     const name = await secretInFile(file, secrets, this.platform.config.limits.unpackedBytes);
@@ -73,13 +81,17 @@ export class Scrubber {
 
   /** The name of a secret whose value is in the file. */
   async secretIn(workspace: string, file: Buffer): Promise<string | null> {
-    const secrets = await this.values(workspace);
+    const secrets = await this.valuesAndKeys(workspace);
     return secrets.length === 0 ? null : secretInFile(file, secrets, this.platform.config.limits.unpackedBytes);
   }
 
-  /** Keys are found only whole: one from the environment is every workspace's, and parts could be guessed one by one. */
   private async wholeValues(workspace: string): Promise<SecretFinder> {
-    return new SecretFinder((await Promise.all([this.values(workspace), this.store.providerKeys(workspace)])).flat());
+    return new SecretFinder(await this.valuesAndKeys(workspace));
+  }
+
+  /** Keys are found only whole: one from the environment is every workspace's, and parts could be guessed one by one. */
+  private async valuesAndKeys(workspace: string): Promise<KnownSecret[]> {
+    return (await Promise.all([this.values(workspace), this.store.providerKeys(workspace)])).flat();
   }
 
   private async values(workspace: string): Promise<KnownSecret[]> {

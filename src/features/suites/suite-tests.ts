@@ -69,6 +69,7 @@ export class SuiteTests {
   async given(caller: Principal, inputs: readonly SuiteTestInput[], filter: TagFilter): Promise<FoundTest[]> {
     const save = once((file: SuiteTestInput['setups'][number]) => this.setups.caseOf(caller, { case: file }));
     const wanted = inputs.filter((input) => !input.case || isChosenBy(filter, input.case.tags));
+    await this.setups.settlePasswords(caller, wanted);
     const found = await pLimit(SAVED_AT_ONCE).map(wanted, async (input) => ({
       test: await this.setups.caseOf(caller, input),
       setups: await Promise.all(input.setups.map(save)),
