@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { existingLocalConfig, localConfig } from '../client/local-record.js';
 import { checkpointFrom } from '../shell/evidence-options.js';
@@ -14,11 +15,21 @@ export function addBackup(program: Command): void {
     .action(async ({ out, withKeys = false }: { out: string; withKeys?: boolean }, command: Command) => {
       const config = existingLocalConfig(command);
       const { backUp } = await import('../../features/backup/back-up.js');
-      const backup = await writeWhole(out, 0o600, (write) => backUp(config, withKeys, write, progress('Backed up')));
+      const isTaken = existsSync(out);
+      // What is there may be the last whole copy.
+      const nameOf = ({ damage, id }: { damage: string[]; id: string }): string =>
+        isTaken && damage.length > 0 ? `${out}.damaged-${id.slice(0, 8)}.zip` : out;
+      const backup = await writeWhole(
+        out,
+        0o600,
+        (write) => backUp(config, withKeys, write, progress('Backed up')),
+        nameOf,
+      );
+      const file = nameOf(backup);
       const { files: _files, ...summary } = backup;
       const { events, blobs, takenAt, damage } = summary;
-      print(command, { file: out, ...summary }, () => [
-        `Wrote ${out}: ${plural(events, 'event')} and ${plural(blobs, 'blob')}, complete as of ${takenAt}.`,
+      print(command, { file, ...summary }, () => [
+        `Wrote ${file}: ${plural(events, 'event')} and ${plural(blobs, 'blob')}, complete as of ${takenAt}.`,
         withKeys
           ? 'It holds the keys and the secrets. Guard it as you guard them.'
           : 'It holds no keys and no secrets. Restoring it takes record.key, so keep a copy of that elsewhere.',
