@@ -10,8 +10,11 @@ import {
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
 import { LRUCache } from 'lru-cache';
 
+/** A client that writes its ids into each query never repeats one, and each that is kept takes some 50 KB. */
+export const KEPT_OPERATIONS = 150;
+
 const compiled = new LRUCache<string, CompiledQuery>({
-  max: 500,
+  max: KEPT_OPERATIONS,
   maxSize: 2 ** 22,
   sizeCalculation: (_query, key) => key.length,
 });

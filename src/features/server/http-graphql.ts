@@ -4,6 +4,7 @@ import {
   ApolloServerPluginSchemaReportingDisabled,
   ApolloServerPluginUsageReportingDisabled,
 } from '@apollo/server/plugin/disabled';
+import { InMemoryLRUCache } from '@apollo/utils.keyvaluecache';
 import type { ApolloDriverConfig } from '@nestjs/apollo';
 import type { Request, Response } from 'express';
 import { Kind } from 'graphql';
@@ -11,7 +12,7 @@ import type { InputLimits } from '../../domain/common/input-limits.js';
 import { withPlainFields } from '../api/plain-fields.js';
 import { formatError, formatResult } from '../api/refusals.js';
 import type { RequestContext } from '../api/request-context.js';
-import { executeCompiled, isWorthCompiling } from './compiled-operations.js';
+import { executeCompiled, isWorthCompiling, KEPT_OPERATIONS } from './compiled-operations.js';
 import { limitExceededBy, PARSE_OPTIONS } from './query-limits.js';
 
 function queryLimits(limits: InputLimits): ApolloServerPlugin {
@@ -66,6 +67,7 @@ export function apolloOptions(limits: InputLimits): Omit<ApolloDriverConfig, 'dr
     introspection: true,
     includeStacktraceInErrorResponses: false,
     persistedQueries: false,
+    documentStore: new InMemoryLRUCache({ max: KEPT_OPERATIONS }),
     // The server stops itself, after it has drained.
     stopOnTerminationSignals: false,
     parseOptions: PARSE_OPTIONS,
