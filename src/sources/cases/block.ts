@@ -25,6 +25,8 @@ export interface Line {
   underlined?: boolean;
   /** A code block, which is taken as it stands. */
   literal?: boolean;
+  /** The header of a table that has results and no steps. */
+  headsResults?: boolean;
 }
 
 export interface Heading {
@@ -41,7 +43,8 @@ export type Block =
   | Line
   | Heading
   | { kind: 'group'; level: number; text: string; place: string }
-  | { kind: 'case'; text: string; place: string }
+  // A guess is a row with no title, which is a case only if the table is not itself in one.
+  | { kind: 'case'; text: string; place: string; isGuess?: boolean }
   | { kind: 'field'; field: Field; text: string; place: string; row?: string }
   | ({ kind: 'step' } & WrittenStep)
   | ({ kind: 'background' } & WrittenStep)
@@ -63,6 +66,16 @@ export function excerpt(text: string): string {
 export function unused({ text, place }: { text: string; place: string }, more = 0): Block & SourceWarning {
   const others = more === 0 ? '' : more === 1 ? ', nor was 1 more line' : `, nor were ${more} more lines`;
   return { kind: 'warning', place, message: `${excerpt(text)} was not used as a step or an expectation${others}.` };
+}
+
+export function resultsWithoutSteps({ place }: Line): SourceWarning {
+  const advice = 'If its rows are steps, name a column "Steps".';
+  return { place, message: `This table has results but no steps, so it was kept as text. ${advice}` };
+}
+
+export function takenForCases({ place }: { place: string }): SourceWarning {
+  const advice = 'Add a "Title" column, or put a "Title:" line above them if they are one case.';
+  return { place, message: `These rows have no titles, and each was taken for a case. ${advice}` };
 }
 
 export function struckOut({ text, place }: { text: string; place: string }): Block {

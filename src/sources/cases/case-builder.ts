@@ -2,6 +2,7 @@ import type { TestCase } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
 import { type Block, type SourceWarning, takenForPastResult } from './block.js';
 import { CaseFinder, isReadme } from './case-finder.js';
+import { bytesOfCopy, Copies } from './copies.js';
 import type { Draft } from './draft.js';
 import { withKnownLabel } from './labels.js';
 import { Outline } from './outline.js';
@@ -21,16 +22,23 @@ export class CaseBuilder {
   private waiting: Block | undefined;
   private counted: Draft | undefined;
   private count = 0;
+  private readonly copies: Copies;
   private readonly changeParts = new Set<string | undefined>();
 
   constructor(
     private readonly name: string,
     private readonly limits: InputLimits,
-  ) {}
+  ) {
+    this.copies = new Copies(name, limits);
+  }
 
   readonly add = (block: Block | undefined): void => {
     // A warning must not hide the next line from the one before it.
     if (block?.kind === 'warning') return void this.outline.warnings.push(block);
+    // Readers copy these themselves: a Background, a merged cell, a precondition that is named by its id.
+    if (block?.kind === 'background') this.copies.add(bytesOfCopy(block.action) + bytesOfCopy(block.data ?? ''));
+    if (block?.kind === 'field' && block.field === 'preconditions')
+      this.copies.add(block.text.split('\n').reduce((sum, text) => sum + bytesOfCopy(text), 0));
     const next = block && withKnownLabel(block);
     if (this.waiting) this.outline.read(this.waiting, next);
     this.waiting = next;
@@ -47,7 +55,7 @@ export class CaseBuilder {
   finish(): SourceContents {
     this.add(undefined);
     const { root, warnings } = this.outline;
-    const found = new CaseFinder(this.name, warnings).casesIn(root);
+    const found = new CaseFinder(this.name, warnings, this.copies).casesIn(root);
     const doubts = found.flatMap(({ draft, testCase }) => [
       ...draft.steps.doubts,
       ...draft.pastResults.map(takenForPastResult),

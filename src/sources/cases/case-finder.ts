@@ -1,9 +1,10 @@
 import { basename, extname } from 'node:path';
 import type { TestCase } from '../../domain/cases/test-case.js';
 import { excerpt, type Line, type SourceWarning, unused } from './block.js';
+import type { Copies } from './copies.js';
 import { type Draft, isFact, namesCase } from './draft.js';
 import { TITLE_LINE } from './position.js';
-import { looksLikeResult } from './wording.js';
+import { looksLikeResult, mentionsCheck } from './wording.js';
 
 interface Found {
   draft: Draft;
@@ -11,6 +12,15 @@ interface Found {
 }
 
 const NAMES_TESTS = /\bmanual test|\btest (?:cases|scenarios)\b/i;
+
+/** Headings of lists that are worded as orders, and that nobody is to carry out as a test. */
+const NAMES_NO_TEST = new RegExp(
+  '^[^\\p{L}]*(?:appendix[^:]{0,4}: )?(?:' +
+    '(?:required|planned|future|proposed|possible|remaining|(?:non-?)?functional) ' +
+    '(?:evidence|enhancements?|improvements?|features|work|changes|requirements|artifacts)|' +
+    'evidence (?:required|to \\p{L}+)|deliverables|out of scope|contributing|best practices)\\W*$',
+  'iu',
+);
 
 /** A README's instructions are not a test, unless it says that they are. */
 export const isReadme = (name: string): boolean => /^readme\./i.test(basename(name));
@@ -20,10 +30,12 @@ export class CaseFinder {
   constructor(
     private readonly name: string,
     private readonly warnings: SourceWarning[],
+    private readonly copies: Copies,
   ) {}
 
   casesIn(root: Draft): Found[] {
-    const found = this.withinChapter(this.casesUnder(root, []));
+    const found = this.withinChapter(this.casesUnder(root, [], 0));
+    this.warnOfGuesses(found);
     const [only] = found;
     if (only && found.length === 1 && only.draft !== root && !only.draft.declared) {
       // What a file says of itself, as in front matter, is about its one case.
@@ -48,16 +60,38 @@ export class CaseFinder {
     return found.filter((each) => !outside.has(each));
   }
 
-  private casesUnder(draft: Draft, groups: Draft[]): Found[] {
+  /** Among cases that say what they expect, a list that checks nothing may be no test. */
+  private warnOfGuesses(found: Found[]): void {
+    const guesses = found.filter(
+      ({ draft, testCase }) =>
+        draft.isGuess &&
+        !draft.statesOutcome &&
+        !draft.isListed &&
+        !chapterOf(draft) &&
+        !testCase.steps.some(({ action }) => mentionsCheck(action)),
+    );
+    const [first] = guesses;
+    if (!first || found.every(({ draft }) => draft.isGuess)) return;
+    const others = guesses.length > 1 ? `, as were others like it (${guesses.length} in all)` : '';
+    const message = `${excerpt(first.testCase.title)} checks nothing, and was taken for a case by its wording alone${others}. If it is one, put a "Steps" label above its list.`;
+    this.warnings.push({ place: first.draft.place, message });
+  }
+
+  /** `sharedBytes` is the size of what the groups state for their cases. */
+  private casesUnder(draft: Draft, groups: Draft[], sharedBytes: number): Found[] {
     const { name } = this;
-    const isCase = draft.declared || (draft.hasSteps && (draft.labelled || draft.statesOutcome || !isReadme(name)));
+    const isNoTest = draft.isGuess && !draft.statesOutcome && NAMES_NO_TEST.test(draft.heading.slice(0, 99));
+    const isCase =
+      draft.declared || (draft.hasSteps && !isNoTest && (draft.labelled || draft.statesOutcome || !isReadme(name)));
     if (isCase) draft.adoptOutcomes();
     else if (!draft.guessed.every(isFact)) this.warnOf(draft.guessed);
     const above = isCase ? groups : [...groups, draft];
-    const children = draft.children.map((child) => this.casesUnder(child, above));
+    const bytesAbove = sharedBytes + (isCase ? 0 : draft.sharedBytes);
+    const children = draft.children.map((child) => this.casesUnder(child, above, bytesAbove));
     const inner = children.flat();
     if (isCase) this.warnOfLeftOvers(draft);
     else if (inner.length === 1) nameAfter(draft, groups, inner[0]!);
+    if (isCase && draft.labelled) this.warnOf(draft.earlyActions);
     if (isCase ? !draft.labelled && !draft.endsChecked : inner.length === 0) this.warnOf(draft.introduction);
     if (isCase || inner.length > 0)
       this.warnOfPassed(
@@ -65,6 +99,7 @@ export class CaseFinder {
         inner,
       );
     if (!isCase && (inner.length > 0 || !(draft.statesOutcome || draft.isUnwritten))) return inner;
+    this.copies.add(sharedBytes);
     return [{ draft, testCase: draft.toCase(groups, basename(name, extname(name))) }, ...inner];
   }
 
@@ -97,7 +132,7 @@ export class CaseFinder {
     }
   }
 
-  private warnOf(lines: Line[]): void {
+  private warnOf(lines: Pick<Line, 'text' | 'place'>[]): void {
     if (lines[0]) this.warnings.push(unused(lines[0], lines.length - 1));
   }
 }

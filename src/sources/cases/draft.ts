@@ -1,10 +1,11 @@
 import type { TestCase } from '../../domain/cases/test-case.js';
 import type { Line } from './block.js';
 import { addEntry } from './lines.js';
+import { bytesOfCopy } from './copies.js';
 import { StepList } from './step-list.js';
 import { sentencesOf } from './typed-text.js';
 import { type Field, isBlank, isBlankResult, isRunResult } from './names.js';
-import { looksLikeStep } from './wording.js';
+import { givesOrder, looksLikeStep } from './wording.js';
 
 const CASE_PREFIX =
   /^(?:test ?case|test|scenario|case|testfall|caso de (?:teste|prueba)|cas de test|(?:sz|esc|sc|c)[eé]n[aá]rio)\s*#?(?:\d+(?:\.\d+)*\s*(?:[:.)–—-]\s*|$)|:\s*)/i;
@@ -12,6 +13,7 @@ const OWN_ID =
   /^(?:\p{Extended_Pictographic}\S? )?(?:[Tt]est ?[Cc]ase:? )?(?:\[(?<id>[A-Z][\w.-]*\d)\]|(?<tc>(?:TC|(?:CT|CP|UAT)(?=\d))[\w.-]*\d|\d+-TC)(?=[\s:.]|$)|(?<key>[A-Z][A-Z\d]*(?:[-_][A-Z\d]+)*[-_][A-Z]?\d+)(?=:|$| [–—·|-] ))[\s:.–—·|-]*/u;
 
 const OUTCOMES = ['expected', 'passCriteria', 'failCriteria', 'postconditions'] as const;
+const SHARED = [...OUTCOMES, 'title', 'tags', 'preconditions', 'data'] as const;
 export const isOutcome = (field: Field): boolean => (OUTCOMES as readonly Field[]).includes(field);
 
 export const namesCase = (text: string): boolean => CASE_PREFIX.test(text) || OWN_ID.test(text);
@@ -56,6 +58,8 @@ export class Draft {
   readonly introduction: Line[] = [];
   /** Other text under no known label, which may be a result in words that are not known. */
   readonly leftOver: Line[] = [];
+  /** Sentences above its steps that are worded as actions. They may be the first steps, or only sum them up. */
+  readonly earlyActions: { text: string; place: string }[] = [];
   /** It has a label for its steps. */
   labelled = false;
   /** Its source says that it is a case, with or without steps. */
@@ -152,6 +156,18 @@ export class Draft {
     return namesCase(this.heading) || this.part('id').some(namesCase);
   }
 
+  /** A document has named it a case or begun its steps, so a table in it holds steps and not cases. */
+  get isStatedCase(): boolean {
+    return !this.declared && (this.labelled || this.isNamed || this.part('title').length + this.part('id').length > 0);
+  }
+
+  /** About how many bytes each case under it gets a copy of. */
+  get sharedBytes(): number {
+    const steps = this.background.steps().flatMap(({ action, expected, data }) => [action, expected ?? '', data ?? '']);
+    const parts = SHARED.flatMap((field) => this.part(field));
+    return [...parts, ...steps].reduce((sum, text) => sum + bytesOfCopy(text), this.heading.length);
+  }
+
   get statesOutcome(): boolean {
     return this.steps.hasExpectation || OUTCOMES.some((field) => this.part(field).length > 0);
   }
@@ -214,9 +230,17 @@ export class Draft {
       (line) => line.marker && !isFact(line) && (line.marker === 'number' || looksLikeStep(line.text)),
     );
     if (this.labelled || guessed.length === 0 || areSteps || steps.hasExpectation) return;
-    for (const { action } of steps.steps()) this.part('description').push(action);
+    for (const { action, place } of steps.steps()) {
+      this.part('description').push(action);
+      this.noteEarlyAction(action, place ?? this.place);
+    }
     guessed.length = 0;
     steps.clear();
+  }
+
+  noteEarlyAction(paragraph: string, place: string): void {
+    const text = sentencesOf(paragraph.slice(0, 2000)).find(givesOrder);
+    if (text) this.earlyActions.push({ text, place });
   }
 
   /** `groups` are the drafts above it that are not cases: what they state holds for each case in them. */

@@ -83,6 +83,7 @@ export type Reading = Part | 'doubtful' | 'unworded';
 
 const EXAMPLE = /^\(?(?:e\.?g\b|i\.e\.|for example|here is|example\b|optional\b|tip\b|hint\b)/i;
 
+export const isNote = (text: string): boolean => /^(?:notes?|n\.?b\.?|remarks?):/i.test(text);
 export const announcesDetails = (action: string): boolean =>
   action.endsWith(':') || /\b(?:following|as follows)\b/i.test(action.slice(0, 500));
 export const checksItsList = (action: string): boolean => looksLikeCheck(action) || /^check/i.test(action);
@@ -90,6 +91,7 @@ export const checksItsList = (action: string): boolean => looksLikeCheck(action)
 /** What a line with no label is to the action that it stands under. */
 export function readingOf({ text, marker }: Line, action: string | undefined, isUnderHeading: boolean): Reading {
   if (!action || EXAMPLE.test(text) || (!marker && text.startsWith('(') && !looksLikeCheck(text))) return 'action';
+  if (isNote(text)) return looksLikeResult(text) ? 'doubtful' : 'action';
   const hasColon = announcesDetails(action);
   if (looksLikeAction(text)) return !hasColon && mayBeResult(text) ? 'doubtful' : 'action';
   const isValue = /^[\p{L} -]{1,30}: \S/u.test(text);

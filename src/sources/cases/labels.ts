@@ -100,7 +100,7 @@ export const isNoteOnResult = ({ section }: Position, { name, value }: Label, li
   line.stressed === true &&
   !line.marker;
 
-/** `Status: Approved` in a list of results, or `Title: Trip` under a step, is an entry and not a label. */
+/** `Status: Approved` in a list of results, or `Title: Trip` under a step or among test data, is an entry and not a label. */
 export function isLabel({ section, draft }: Position, { field, name, value }: Label, line: Line, head?: Line): boolean {
   const label = section?.label;
   const isItem = label ? isIndented(line, label) || (line.marker && line.marker !== label.marker) : line.marker;
@@ -110,6 +110,7 @@ export function isLabel({ section, draft }: Position, { field, name, value }: La
   const isEntry = isList(section?.field) && Boolean(isItem || isBareEntry);
   if (field === 'steps' && value && isItem && section?.first?.marker && isOutcome(section.field)) return false;
   if (value && isEntry && namesPlainResult(name) && namesExpectation(section?.name ?? '')) return isRunResult(value);
+  if (section?.field === 'data' && value && isItem && line.marker === 'bullet' && !isList(field)) return false;
   if (isList(field)) return !isEntry || value !== '' || /[:：]$/.test(line.text) || line.bold === true;
   // `Status: Failed` is how a run went, unless it is all that an expectation has to say.
   const isOfRun =

@@ -1,4 +1,13 @@
-import { type Block, excerpt, type Heading, type Line, type SourceWarning, unused } from './block.js';
+import {
+  type Block,
+  excerpt,
+  type Heading,
+  type Line,
+  resultsWithoutSteps,
+  type SourceWarning,
+  takenForCases,
+  unused,
+} from './block.js';
 import { Draft, isOutcome, namesCase, OUTCOME_SENTENCE } from './draft.js';
 import { resultOfStep, splitExpected } from './expectations.js';
 import { dividesPart, headsPart, isIdAboveTitle, isInHeader, isSharedPart, numbersResults } from './headings.js';
@@ -59,6 +68,8 @@ export class Outline implements Position {
     this.section = undefined;
     if (block.kind === 'group') this.begin(block.text, block.level, block.place);
     else if (block.kind === 'case') {
+      if (block.isGuess && this.draft.isStatedCase) return;
+      if (block.isGuess && !this.draft.declared) this.warnings.push(takenForCases(block));
       this.begin(block.text, LABEL_LINE, block.place);
       this.draft.declared = true;
     } else if (block.kind === 'background') this.draft.background.push(block);
@@ -178,6 +189,8 @@ export class Outline implements Position {
 
   private readLine(line: Line, next: Block | undefined): void {
     const isBackground = this.section?.field === 'background' && (line.marker !== null || line.indent > 1);
+    if (line.headsResults && this.isTableOfResults) return this.draft.add('description', line);
+    if (line.headsResults) this.warnings.push(resultsWithoutSteps(line));
     if (line.literal || isBackground) return this.addToSection(line);
     if (line.marker && isPlaceholder(line.text)) return void this.warnings.push(unused(line));
     if (isCaptionOfStep(this, line, next)) return this.draft.add('description', line);

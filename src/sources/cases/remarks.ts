@@ -15,6 +15,7 @@ export class Remarks {
     if (section?.field === 'data') draft.part('data').push(line.text);
     const isAboveSteps = !section && draft.steps.length === 0 && !line.literal && !looksLikeAction(line.text);
     const isBelowSteps = !section?.name && !labelOf(line.text) && draft.steps.length > 0;
+    if (isAboveSteps && !labelOf(line.text)) draft.noteEarlyAction(line.text, line.place);
     // Whether these matter shows only once the whole draft has been read.
     if (isAboveSteps) (mayBeStep ? draft.introduction : draft.leftOver).push(line);
     else if (mayBeStep) this.warnOf(line, section);

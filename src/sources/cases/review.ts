@@ -4,7 +4,7 @@ import { ARROW } from './expectations.js';
 import { isNone } from './names.js';
 import { passwordsInCase } from './passwords.js';
 import { outsideQuotes, splitOutsideQuotes } from './typed-text.js';
-import { mayBeResult } from './wording.js';
+import { looksLikeCheck, mayBeResult } from './wording.js';
 
 export const PASSWORD_WARNING =
   'This seems to hold a password. Make it a secret when the case is run or saved, or the record keeps it.';
@@ -18,7 +18,7 @@ export function reviewCases(found: readonly { testCase: TestCase; place: string 
     const { externalId, steps, title } = testCase;
     if (steps.length === 0) warnings.push({ place, message: `The case ${excerpt(title)} has no steps.` });
     warnings.push(...steps.flatMap((step) => resultAfterArrow(step, place)), ...dropNone(testCase, place));
-    warnings.push(...steps.flatMap((step) => secondLabelIn(step, place)));
+    warnings.push(...steps.flatMap((step) => secondLabelIn(step, place)), ...dropVerdict(testCase, place));
     for (const password of passwordsInCase(testCase, place)) {
       if (!passwordPlaces.has(password.place)) warnings.push({ place: password.place, message: PASSWORD_WARNING });
       passwordPlaces.add(password.place);
@@ -45,6 +45,22 @@ function dropNone(testCase: TestCase, casePlace: string): SourceWarning[] {
   testCase.passCriteria = testCase.passCriteria.filter((text) => !isNone(text));
   const message = '"None" was taken to mean that nothing is expected. If it is the text to see, put it in quotes.';
   return [...new Set(places)].map((place) => ({ place, message }));
+}
+
+/** `expected_result: pass` is mostly the verdict that is hoped for. Where nothing else is checked, it must be text to see. */
+function dropVerdict(testCase: TestCase, place: string): SourceWarning[] {
+  const { passCriteria, steps } = testCase;
+  const last = steps.at(-1);
+  const verdict =
+    passCriteria.find((text) => /^(?:pass|fail)(?:ed)?$/i.test(text)) ?? /^pass$/i.exec(last?.expected ?? '')?.[0];
+  if (!verdict) return [];
+  const isChecked = last !== undefined && (last.expected !== null || looksLikeCheck(last.action));
+  const isDropped = isChecked && passCriteria.includes('pass') && verdict === 'pass';
+  if (isDropped) testCase.passCriteria = passCriteria.filter((text) => text !== verdict);
+  const reading = isDropped
+    ? "the case's verdict, and is not checked. If it is the text to see, write 'The page shows \"pass\"'"
+    : "something to see. If it is the case's verdict, remove it";
+  return [{ place, message: `${excerpt(verdict)} was taken for ${reading}.` }];
 }
 
 /** An arrow may lead to a result, or to the next entry of a menu. */

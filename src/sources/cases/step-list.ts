@@ -2,7 +2,15 @@ import type { CaseStep } from '../../domain/cases/test-case.js';
 import { type Line, type SourceWarning, takenFor, takenForPastResult } from './block.js';
 import { addEntry, carriesOn } from './lines.js';
 import { Doubts } from './doubts.js';
-import { announcesDetails, checksItsList, type Part, readingOf, splitExpected, turnsIn } from './expectations.js';
+import {
+  announcesDetails,
+  checksItsList,
+  isNote,
+  type Part,
+  readingOf,
+  splitExpected,
+  turnsIn,
+} from './expectations.js';
 import { isBlank, isBlankResult, isRunResult, labelOf, namesExpectation, namesPlainResult } from './names.js';
 import { gherkinOf, looksLikeAction, looksLikeCheck, readingAfterThen } from './wording.js';
 
@@ -231,7 +239,8 @@ export class StepList {
     if (expected !== undefined) return this.addAction(step, line.text);
     if (this.labelled && line.marker !== 'letter') return addEntry(step[this.part], line);
     const isWordy = /^[\p{L} -]{1,30}: \p{L}+ \p{L}+ \p{L}/u.test(line.text) && !step.action[0]?.endsWith(':');
-    if (isWordy && !isAction && (reading === 'data' || reading === 'action')) this.wordy.push({ line, reading });
+    if (isWordy && !isAction && !isNote(line.text) && (reading === 'data' || reading === 'action'))
+      this.wordy.push({ line, reading });
     if (reading !== 'expected' && reading !== 'data') return this.addAction(step, line.text);
     this.part = reading;
     step[reading].push(line.text);

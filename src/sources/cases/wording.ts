@@ -4,6 +4,10 @@ import { outsideQuotes } from './typed-text.js';
 const NOUN_OR_VERB =
   'run|stop|post|import|export|update|upgrade|restore|reset|test|make|take|assign|apply|focus|record|play|load|review|' +
   'mark|pin|mute|connect|disconnect|exit|cancel|find|follow|place|put|exclude|duplicate|clone|build|generate|call';
+/** To confirm is mostly to check, but these answer a dialog. */
+const CONFIRMS =
+  'confirm(?=(?: it| (?:the )?(?:deletion|removal|dialog|prompt|pop-?up|action)|(?: in the \\w+))?\\.?$| by (?:click|press|tapp)ing )';
+const ANSWERS_DIALOG = new RegExp(`^${CONFIRMS}`, 'i');
 const ACTION = new RegExp(
   '^(?:(?:given|when|and|then|now|first|next|finally|i|the user|user)[,:]? ){0,2}(?:' +
     'given:?(?! below| above)|open|go|navigate|visit|browse|launch|start|(?:double|right)[- ]?click|click|tap|press|hit|type|enter|input|fill|' +
@@ -12,6 +16,7 @@ const ACTION = new RegExp(
     'create|add|delete|remove|edit|change|set|switch|enable|disable|repeat|return|send|leave|try|resize|move|access|insert|provide|view|expand|sort|filter|copy|paste|use|' +
     'look at|locate|restart|install|uninstall|execute|simulate|write|undo|redo|rename|reboot|re-?(?:launch|open|enter|enable)|' +
     `(?:${NOUN_OR_VERB})(?= (?:the|an?|all|some|any|each|another|your|this) | ["\`])|` +
+    `${CONFIRMS}|` +
     'quit|invite|join|configure|deploy|modify|perform|unmute|turn (?:on|off)|long[- ]?(?:press|tap)|' +
     'dad[oa] que|angenommen|étant donné|klicken?|öffnen?|wählen?|cliquer|cliquez|ouvrir|ouvrez|saisir|saisissez|sélectionne[rz]|abrir|abra|clicar|clique|' +
     'acessar|acesse|preencher|preencha|digitar|selecc?ionar|selecc?ione|ha(?:cer|ga|z) clic|ingresar|ingrese|acceder' +
@@ -20,7 +25,7 @@ const ACTION = new RegExp(
 );
 /** What may stand before the verb: a tag, or where, when or as whom to act. */
 const LEAD_IN =
-  /^(?:\[[^\]]{1,30}\] |after step \d+: |(?:in|on|from|at|under|as|using|if|once|after|while|with) [^,]{1,100}, )/i;
+  /^(?:\[[^\]]{1,30}\] |after step \d+: |(?:in|on|from|at|under|as|using|if|once|before|after|while|with) [^,]{1,100}, )/i;
 /** Whatever is done "and verified" is a step, however it begins. */
 const THEN_VERIFIED = /(?:,| and) (?:verify|make sure|check (?:that|if)) /i;
 const CHECK =
@@ -43,7 +48,9 @@ const INFLECTED = new RegExp(`^(?:(?:[Tt]he|An?) )?${SUBJECT} (?!this\\b)\\p{Ll}
 /** Whether a subject and a verb may begin it. `Upload completes` and `Upload files` have the same form. */
 export const mayBeResult = (text: string): boolean =>
   INFLECTED.test(text) && !(PLAIN_ORDER.test(text) && ACTION.test(text));
-export const looksLikeCheck = (text: string): boolean => CHECK.test(text);
+export const looksLikeCheck = (text: string): boolean => CHECK.test(text.replace(ANSWERS_DIALOG, ''));
+export const mentionsCheck = (text: string): boolean =>
+  looksLikeCheck(text) || /\b(?:test|verif|check|ensur|confirm|validat|make sure)/i.test(text);
 /** For text where a result is likely, as after an arrow. Elsewhere this would take any sentence for a check. */
 export const looksLikeResult = (text: string): boolean =>
   looksLikeCheck(text) || (!looksLikeAction(text) && RESULT.test(text));
@@ -68,6 +75,9 @@ export function looksLikeStep(text: string): boolean {
     THEN_VERIFIED.test(clause)
   );
 }
+
+/** An action, and not a summary of what a test is for. */
+export const givesOrder = (text: string): boolean => looksLikeAction(text) && !mentionsCheck(text);
 
 /** What a template leaves to be written, such as `{ more test cases }`. */
 export const isPlaceholder = (text: string): boolean => text.length < 300 && /^\{[^{}:"]+ [^{}:"]+\}$/.test(text);

@@ -1,17 +1,20 @@
 import { AstBuilder, compile, dialects, GherkinClassicTokenMatcher, Parser } from '@cucumber/gherkin';
 import { TokenType } from '@cucumber/gherkin/dist/Parser.js';
 import {
+  type FeatureChild,
   type GherkinDocument,
   IdGenerator,
   type PickleStep,
   PickleStepType,
   type Scenario,
   type Step,
+  type Tag,
 } from '@cucumber/messages';
 import type { CaseStep } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
 import { messageOf } from '../../domain/common/refusal.js';
 import { type Emit, excerpt, unused } from '../cases/block.js';
+import { bytesOfCopy, Copies } from '../cases/copies.js';
 import { requireMemory, tooManyCases, tooManySteps } from '../cases/refusals.js';
 import { readingAfterThen } from '../cases/wording.js';
 import { type Reader, textOf } from './source.js';
@@ -80,6 +83,29 @@ function parse(text: string, builder: AstBuilder, above: number): GherkinDocumen
   }
 }
 
+const runsOf = ({ examples }: Scenario): number =>
+  examples.length === 0 ? 1 : examples.reduce((sum, { tableBody }) => sum + tableBody.length, 0);
+
+function bytesOf({ steps = [], tags = [] }: { steps?: readonly Step[]; tags?: readonly Tag[] }): number {
+  const texts = steps.flatMap(({ text, docString, dataTable }) => [
+    text + (docString?.content ?? ''),
+    ...(dataTable?.rows ?? []).map(({ cells }) => cells.map(({ value }) => value).join(' | ')),
+  ]);
+  return [...texts, ...tags.map(({ name }) => name)].reduce((sum, text) => sum + bytesOfCopy(text), 0);
+}
+
+/** Each run gets a copy of the tags and Backgrounds above it, and of its outline. */
+function bytesOfCopies(group: { children: readonly FeatureChild[]; tags: readonly Tag[] }, above = 0): number {
+  const { children } = group;
+  const shared = children.reduce((sum, { background }) => sum + bytesOf(background ?? {}), above + bytesOf(group));
+  return children.reduce((sum, { rule, scenario }) => {
+    if (!scenario) return sum + (rule ? bytesOfCopies(rule, shared) : 0);
+    if (scenario.examples.length === 0) return sum + shared;
+    const each = shared + bytesOf(scenario) + scenario.description.length;
+    return scenario.examples.reduce((all, rows) => all + rows.tableBody.length * (each + bytesOf(rows)), sum);
+  }, 0);
+}
+
 export const read: Reader = (source, emit, limits) => readGherkin(source.name, textOf(source, emit), emit, limits);
 
 /** `above` counts the lines of a document that come before this text. */
@@ -96,11 +122,10 @@ export function readGherkin(name: string, written: string, emit: Emit, limits: I
   const scenarios = new Map(children.flatMap(({ scenario }) => (scenario ? [[scenario.id, scenario] as const] : [])));
   const parts = children.flatMap(({ background, scenario }) => background ?? scenario ?? []);
   const steps = new Map(parts.flatMap((part) => part.steps.map((step) => [step.id, step] as const)));
-  const runsOf = ({ examples }: Scenario): number =>
-    examples.length === 0 ? 1 : examples.reduce((sum, { tableBody }) => sum + tableBody.length, 0);
   // Outlines multiply, so their size is checked before they are expanded.
   const runs = [...scenarios.values()].reduce((sum, scenario) => sum + runsOf(scenario), 0);
   if (runs > limits.casesPerFile) throw tooManyCases(name, limits);
+  new Copies(name, limits).add(bytesOfCopies(feature));
   const shared = children.reduce((sum, { background }) => sum + (background?.steps.length ?? 0), 0);
   requireMemory(
     name,

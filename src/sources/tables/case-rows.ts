@@ -5,7 +5,9 @@ import { emitQuotedSteps, emitStep, emitSteps, type StepCells, withListBroken } 
 import type { Columns } from './columns.js';
 import { readSteps, stepsInJson } from './data-steps.js';
 import { fragmentText, unescaped } from './rich-text.js';
+import { RowSetups } from './row-setups.js';
 import { RowSteps } from './row-steps.js';
+import { isWholeList, UntitledRows } from './untitled-rows.js';
 import { UnusedCells } from './unused-cells.js';
 
 const CASE_FIELDS: Field[] = [
@@ -17,6 +19,7 @@ const CASE_FIELDS: Field[] = [
   'passCriteria',
   'failCriteria',
 ];
+const CASE_KEY = /^(?:\p{L}[\p{L}\d._-]+[-_ ]?|T)?\d+$/u;
 const TOTAL = /^(?:grand |sub-?)?totals?\b[^\p{L}]*(?:(?:test )?cases|tests)?\W*$/iu;
 
 /** The rows under a header: a row for each case, a row for each step, or a row for each case followed by its steps. */
@@ -26,6 +29,10 @@ export class CaseRows {
   /** Results beside a title and above its steps, which are the whole case's if steps do follow. */
   private readonly opening: StepCells[] = [];
   private readonly rowSteps: RowSteps;
+  private readonly rowSetups: RowSetups;
+  private readonly untitledRows: UntitledRows;
+  /** Whether the table is one of shortcuts, which its first row shows. */
+  private listsKeys: boolean | undefined;
   private readonly unusedCells: UnusedCells;
   /** Xray exports preconditions as rows of their own, which cases name by id. */
   private readonly preconditions = new Map<string, string>();
@@ -41,17 +48,38 @@ export class CaseRows {
     private readonly emit: Emit,
   ) {
     this.typeColumn = columns.named(/^(issue|workitem)type$/);
-    this.numbersSteps = columns.named(/step(no|nr|num|number)$/) >= 0;
+    this.numbersSteps = columns.numbersSteps;
     this.series = columns.series;
     if (columns.named(/^testscript./) >= 0) this.decode = fragmentText;
     else if (columns.named(/^sectiondepth$/) >= 0) this.decode = unescaped;
     this.rowSteps = new RowSteps(columns, this.series.length > 0);
+    this.rowSetups = new RowSetups(columns);
+    this.untitledRows = new UntitledRows(columns, emit, {
+      read: (cells, place): void => this.readCells(cells, place),
+      beginCase: (): void => this.endCase(),
+    });
     this.unusedCells = new UnusedCells(columns, emit);
     this.isQase = columns.named(/^stepsactions$/) >= 0;
   }
 
   read(given: string[], place: string): void {
     const cells = this.decode ? given.map(this.decode) : given;
+    if (this.listsKeys === undefined) {
+      this.listsKeys = this.columns.mayListKeys && !CASE_KEY.test(this.columns.values(cells, 'id')[0] ?? '1');
+      const message =
+        'This table was taken for a list of keys, and kept as text. If its rows are cases, name the column "ID".';
+      if (this.listsKeys) this.emit({ kind: 'warning', place, message });
+    }
+    if (this.listsKeys) this.emit({ kind: 'field', field: 'description', text: cells.join(' | '), place });
+    else this.untitledRows.read(cells, place);
+  }
+
+  end(): void {
+    this.untitledRows.end();
+    this.endCase();
+  }
+
+  private readCells(cells: string[], place: string): void {
     if (this.series.length === 0) return this.readRow(cells, place);
     // Each numbered step, with its result, is read as a row of its own. What has no number holds after the last.
     const only = (wanted: number[]): string[] => cells.map((text, at) => (wanted.includes(at) ? text : ''));
@@ -64,7 +92,8 @@ export class CaseRows {
   }
 
   /** A case that has results and no steps only looks. */
-  end(): void {
+  private endCase(): void {
+    this.rowSetups.beginCase();
     for (const cells of this.opening.splice(0)) (this.isQase ? emitQuotedSteps : emitStep)(cells, this.emit);
   }
 
@@ -86,8 +115,8 @@ export class CaseRows {
     if (stepCells.length === 0 && TOTAL.test(cells.find(Boolean) ?? ''))
       return emit(unused({ text: cells.filter(Boolean).join(' '), place }));
     const told = this.rowSteps.read(cells);
-    const { action, actions, expected, number } = told;
-    let { data } = told;
+    const { actions, expected, number } = told;
+    let { action, data } = told;
     const [title = columns.hasCaseInEachRow ? actions[0] : undefined] = values('title').filter(
       (text) => !isBlank(text),
     );
@@ -111,7 +140,7 @@ export class CaseRows {
       (columns.has('id') || (columns.has('number') && !this.numbersSteps))
     ) {
       // With no id it may head a section. It is a case if steps follow it.
-      this.end();
+      this.endCase();
       this.current = { title, number: 0, said: new Set(), isWhole: false, hasSteps: false };
       emit({ kind: 'group', level: 7, text: title, place });
     } else if (this.goesOn(ids[0], number ?? 0)) {
@@ -122,8 +151,12 @@ export class CaseRows {
       if (!title && values('description').length === 0) emit({ kind: 'field', field: 'title', text: ids[0]!, place });
     }
 
+    const { preconditions, setup } = this.rowSetups.read(cells, action, this.current !== undefined);
+    // A plain action is one step with its setup. A list, or steps in a tool's own markup, come after it.
+    if (setup && /^(?:\p{L}.*)?$/u.test(action)) action = `${setup}\n${action}`.trim();
+    else if (setup) emitStep({ action: setup, expected: '', data: '', place }, emit);
     for (const field of CASE_FIELDS)
-      for (const text of values(field)) {
+      for (const text of field === 'preconditions' ? preconditions : values(field)) {
         if (text === told.description || this.current?.said.has(field + text)) continue;
         this.current?.said.add(field + text);
         const named =
@@ -155,7 +188,8 @@ export class CaseRows {
         this.emitDataOfCase(early.data, early.place);
       }
 
-    const isOneStep = stepCells.length > actions.length || (number !== undefined && this.numbersSteps);
+    const isOneStep =
+      action !== told.action || stepCells.length > actions.length || (number !== undefined && this.numbersSteps);
     const listed = stepsInJson(action);
     if (listed) readSteps(listed, place, (block) => emit({ ...block, place }));
     (this.isQase ? emitQuotedSteps : isOneStep ? emitStep : emitSteps)(
@@ -163,7 +197,7 @@ export class CaseRows {
       emit,
     );
     if (!this.current) return;
-    this.current.isWhole = !isOneStep && /^1[.)].*\s2[.)]/s.test(action);
+    this.current.isWhole = !isOneStep && isWholeList(action);
     this.current.hasSteps ||= action !== '';
   }
 
@@ -192,7 +226,7 @@ export class CaseRows {
         (!id && this.columns.hasCaseInEachRow) ||
         (!id && !hasAction && current.hasSteps && this.typeColumn >= 0));
     if (differs || startsAgain) {
-      this.end();
+      this.endCase();
       this.current = { id, title, number, said: new Set(), isWhole: false, hasSteps: false };
       emit({ kind: 'case', text: title?.replace(/\n\s*/g, ' ') ?? '', place });
       if (id) emit({ kind: 'field', field: 'id', text: id, place });

@@ -1,5 +1,5 @@
 import { type Block, type Emit, excerpt, type Line } from '../cases/block.js';
-import { linesOf, withLineBreaks } from '../cases/lines.js';
+import { carriesOn, linesOf, withLineBreaks } from '../cases/lines.js';
 import { splitExpected } from '../cases/expectations.js';
 import { StepList } from '../cases/step-list.js';
 import { splitOutsideQuotes } from '../cases/typed-text.js';
@@ -46,6 +46,10 @@ function numbered(text: string): Map<number, string> | undefined {
   return entries;
 }
 
+const VERB_AND_OBJECT = /^\p{L}+ (?:the|an?|all|your) [^:]+$/u;
+/** Words that begin as a sentence does, and are neither a label's value nor code. */
+const SENTENCE = /^(?:\p{Lu}\p{Ll}+ |\p{Lo}{2})[^:：={};]+$/u;
+
 function isListOfSteps(lines: Line[]): boolean {
   const [first] = lines;
   // The list under `Fill in:` is what to fill in.
@@ -59,9 +63,15 @@ function isListOfSteps(lines: Line[]): boolean {
     return false;
   if (lines.filter(({ text }) => labelOf(text)?.field === 'steps').length > 1) return true;
   if (first?.marker || lines.filter(({ marker }) => marker === 'number').length > 1) return true;
-  return (
-    lines.length > 1 &&
-    lines.filter(({ text }) => looksLikeStep(text) || /^(?:given|when|and|but) /i.test(text)).length * 2 > lines.length
+  if (lines.length < 2) return false;
+  const known = lines.filter(({ text }) => looksLikeStep(text) || /^(?:given|when|and|but) /i.test(text));
+  if (known.length * 2 > lines.length) return true;
+  // After a known action, a line may be a value to type. With none known, the cell may be in any language.
+  return lines.every(
+    (line, at) =>
+      !line.marker &&
+      !(at > 0 && carriesOn(lines[at - 1]!.text, line)) &&
+      (known.length > 0 ? looksLikeStep(line.text) || VERB_AND_OBJECT.test(line.text) : SENTENCE.test(line.text)),
   );
 }
 

@@ -140,6 +140,15 @@ export class Columns {
       : steps.map((step) => ({ step, expected: beside(step, 'expected'), data: beside(step, 'data') }));
   }
 
+  get numbersSteps(): boolean {
+    return this.named(/step(no|nr|num|number)$/) >= 0;
+  }
+
+  /** `Key | Action` with nothing to expect also heads a list of a keyboard's keys. */
+  get mayListKeys(): boolean {
+    return this.named(/^key$/) >= 0 && this.named(/^action$/) >= 0 && !this.has('expected') && !this.has('title');
+  }
+
   named(pattern: RegExp): number {
     return this.names.findIndex((name) => pattern.test(squash(name)));
   }

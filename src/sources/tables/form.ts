@@ -4,6 +4,7 @@ import { type Field, fieldNamed, isList, labelOf } from '../cases/names.js';
 import { looksLikeAction, looksLikeStep } from '../cases/wording.js';
 import { emitSteps, withListBroken } from './cell-steps.js';
 import { resultsAmong } from './column-names.js';
+import { isWholeList } from './untitled-rows.js';
 
 /** The labels that an empty form has side by side are no values. */
 const mayBeValue = (text: string): boolean =>
@@ -76,19 +77,14 @@ export class Form {
     // A tally of a module's tests is no step, though it begins with "Login".
     if (filled.length > 3 && filled.slice(1).every((cell) => /^[\d.,%]+$/.test(cell)) && !filled[0]!.includes(' '))
       return this.emit({ kind: 'field', field: 'description', text, place, row: text });
-    this.emit({ ...readLine('', place, 'break'), text, literal: true });
     // The first of some numbered sentences may be a step in any language.
     const isFirst = /^1\.?$/.test(filled[0]!) && filled.length > 2 && /\p{L} \p{L}/u.test(filled[1]!);
     const isNumbered = /^\d+\.?$/.test(filled[0]!) && looksLikeAction(filled[1]!);
     const hasItem = filled.some((cell) => /^\d+[.)]/.test(cell) && looksLikeStep(readLine(cell, place, 'gap').text));
-    if (isFirst || isNumbered || hasItem) this.emit(unused({ text, place }));
-    else if (resultsAmong(filled) > 0)
-      this.emit({
-        kind: 'warning',
-        place,
-        message:
-          'This table has results but no steps, so it was kept as text. If its rows are steps, name a column "Steps".',
-      });
+    const mayBeStep = isFirst || isNumbered || hasItem;
+    const headsResults = !mayBeStep && resultsAmong(filled) > 0;
+    this.emit({ ...readLine('', place, 'break'), text, literal: true, headsResults });
+    if (mayBeStep) this.emit(unused({ text, place }));
   }
 
   private readPairs(cells: string[], fields: (Field | undefined)[], place: string): void {
@@ -113,7 +109,7 @@ export class Form {
 
   private emitField(field: Field, text: string, place: string, label: string): void {
     const row = label ? `${label} | ${text}` : undefined;
-    if (field === 'expected' && this.steps && /^1[.)].*\s2[.)]/s.test(text)) return this.endSteps(text);
+    if (field === 'expected' && this.steps && isWholeList(text)) return this.endSteps(text);
     if (field !== 'data') this.endSteps();
     if (field === 'steps') this.steps = { action: text, place };
     else if (field === 'data' || field === 'aside')
