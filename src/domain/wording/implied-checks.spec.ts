@@ -9,6 +9,7 @@ it.each([
   'Totals are listed by month',
   'Send the claim => done',
   'You see the receipt',
+  'We get a receipt',
   'Submit the form. Login successful',
   'Send it → success toast',
   'Star it. Favorite removed',
@@ -31,5 +32,6 @@ it.each([
   'Mark the claim as approved',
   'Raise the speed',
   'Open the developer tools',
+  'Get in somehow',
   'Klicke auf Weiter',
 ])('finds none in %j', (instruction) => expect(impliesCheck(instruction)).toBe(false));

@@ -10,7 +10,7 @@ const CHECKING = anyOf(`
 
 /** Verbs that say how things are, and not what to do. */
 const STATING = anyOf(
-  `is are was were isn.t aren.t will won.t can cannot does doesn.t gets? sees? (?:dis|re)?appears? shows shown displays displayed
+  `is are was were isn.t aren.t will won.t can cannot does doesn.t gets (?<=\\p{L}.)get sees? (?:dis|re)?appears? shows shown displays displayed
   visible opens closes loads becomes changes turns contains includes remains stays reads says updates works succeeds fails
   has equals matches exists persists returns(?!.to) redirects redirected increases decreases reflects lists
   successful(?:ly)? correctly properly no.longer without.(?:an?.|any.)?errors?
