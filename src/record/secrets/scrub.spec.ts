@@ -107,3 +107,12 @@ describe('a file', () => {
     await expect(held(zipSync({ big: new Uint8Array(11_000_000) }))).rejects.toMatchObject({ code: 'TOO_LARGE' });
   });
 });
+
+it.each(['tmy', 'tmp', 'tmw'])('hides a credential that begins with %s, also where there is no secret', (prefix) => {
+  const credential = `${prefix}_0b1f6c0e-5a53-4a0e-9d0c-3f1d2f6f7a10_${'aB-_9'.repeat(9).slice(2)}`;
+  const given = JSON.parse(`{ "notes": ["Bearer ${credential}."], "__proto__": "${credential}" }`);
+  for (const finder of [new SecretFinder([]), finderOf('hunter2')])
+    expect(JSON.stringify(scrubWith(finder)(given))).toBe(
+      '{"notes":["Bearer {{secret:testimony-credential}}."],"__proto__":"{{secret:testimony-credential}}"}',
+    );
+});

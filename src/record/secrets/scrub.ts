@@ -47,19 +47,19 @@ export function scrubWording(text: string, finder: SecretFinder): string {
 /** Rewrites the texts of a plain value, and leaves its structure alone: keys, ids, hashes, times and enum values. */
 export function mapTexts<Value>(value: Value, rewrite: (text: string) => string, key = ''): Value {
   if (typeof value === 'string') {
-    const isEnumValue = ENUM_KEY.test(key) && /^[A-Za-z_]+$/.test(value);
-    if (isEnumValue) return value;
     const text = rewrite(value);
+    const isEnumValue = text !== value && ENUM_KEY.test(key) && /^[A-Za-z_]+$/.test(value);
+    if (isEnumValue) return value;
     // A secret may itself look like an id. Only a part of one is taken for chance.
     return text !== value && ID_OR_HASH.test(value) && !/^\{\{[^{}]*\}\}$/.test(text) ? value : (text as Value);
   }
   if (Array.isArray(value)) return value.map((part: unknown) => mapTexts(part, rewrite, key)) as Value;
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value) || value instanceof Date) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, part]) => [name, mapTexts(part, rewrite, name)]),
-  ) as Value;
+  const copy = { ...value };
+  for (const name in copy) copy[name] = mapTexts(copy[name], rewrite, name);
+  return copy;
 }
 
 export function scrubWith(finder: SecretFinder, scrub = scrubText): Scrub {
-  return (value) => (finder.isEmpty ? value : mapTexts(value, (text) => scrub(text, finder)));
+  return (value) => mapTexts(value, (text) => scrub(text, finder));
 }

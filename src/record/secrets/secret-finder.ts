@@ -18,6 +18,8 @@ interface Needle {
 }
 
 const SHORTEST_BASE64_CORE = 8;
+/** An API token, a pairing key or a worker's credential. Only their hashes are kept, so they are known by their shape. */
+const OWN_CREDENTIAL = /tm[ypw]_[0-9a-f-]{36}_[\w-]{43}/g;
 const WORD_CHARACTER = /[A-Za-z0-9]/;
 const BASE64_CHARACTER = /[\w+/-]/;
 
@@ -51,6 +53,16 @@ function* placesOf({ text: needle, reach }: Needle, text: string): Generator<[nu
     }
     yield [start, end];
   }
+}
+
+function credentialsIn(text: string): Sighting[] {
+  if (!text.includes('_')) return [];
+  return Array.from(text.matchAll(OWN_CREDENTIAL), ({ 0: found, index: start }) => ({
+    name: 'testimony-credential',
+    start,
+    end: start + found.length,
+    isExact: false,
+  }));
 }
 
 /**
@@ -94,7 +106,8 @@ export class SecretFinder {
 
   /** In order of their starts, the longest first. They may overlap. */
   find(text: string): Sighting[] {
-    const sightings: Sighting[] = [];
+    const sightings = credentialsIn(text);
+    if (this.isEmpty) return sightings;
     const note = (view: View, name: string, from: number, to: number): void => {
       const [start, end] = view.source(from, to);
       const seen = text.slice(start, end);
@@ -104,7 +117,7 @@ export class SecretFinder {
     const search = (view: View, needles: readonly Needle[]): void => {
       for (const needle of needles) for (const place of placesOf(needle, view.text)) note(view, needle.name, ...place);
     };
-    for (const view of this.isEmpty ? [] : unescapedViews(text)) {
+    for (const view of unescapedViews(text)) {
       search(view, this.#needles);
       const folded = foldedView(view);
       search(folded, this.#foldedNeedles);
