@@ -9,7 +9,8 @@ import {
   unused,
 } from './block.js';
 import { Draft, isOutcome, namesCase, OUTCOME_SENTENCE } from './draft.js';
-import { resultOfStep, splitExpected } from './expectations.js';
+import { splitExpected } from './expectations.js';
+import { resultOfStep } from './step-results.js';
 import { dividesPart, headsPart, isIdAboveTitle, isInHeader, isSharedPart, numbersResults } from './headings.js';
 import {
   belongsToStep,
