@@ -15,7 +15,7 @@ it('gives a request its whole time after the wait for a one-time code', async ()
     { guard: { fetch }, config: { limits: { payloadBytes: 100 } } },
     { open: async () => [{ name: 'code', kind: 'TOTP', origins: [], programs: [] }] },
     { next: () => after(20_000, '123456') },
-    { forWorkspace: async () => (same) => same },
+    { forWorkspace: async () => (same) => same, forEchoes: async () => (same) => same },
   );
   const baseUrl = 'https://bank.example';
   const sent = requests.send(
