@@ -9,6 +9,8 @@ const KEPT_CHARACTERS = 16_000_000;
 /** Room for all of an event but its payload. */
 const EVENT_CHARACTERS = 700;
 const KEPT_MS = 2_000;
+/** A follower takes a turn of several round trips for each page, so on a busy server small pages would leave it behind. */
+const MOST_JOINED = 5 * PAGE;
 
 interface KeptPage extends LogPage<StoredEvent> {
   decoded?: Recorded[];
@@ -56,7 +58,7 @@ export class RecentPages {
     // That nothing followed is true only for a moment.
     if (page.position === from) this.pages.delete(from);
     this.purgeLater();
-    while (page && page.position !== joined.position && joined.events.length < PAGE) {
+    while (page && page.position !== joined.position && joined.events.length < MOST_JOINED) {
       joined.events.push(...eventsOf(page));
       joined.damaged.push(...page.damaged);
       joined.position = page.position;
