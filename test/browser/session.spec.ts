@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, expect, it } from '@jest/globals';
 import { BrowserDevice } from '../../src/devices/browser/browser-device.js';
 import { findBrowser } from '../../src/devices/browser/find-browser.js';
@@ -172,11 +173,31 @@ describe('the browser', () => {
     }
   });
 
-  it('is lost when killed, and starts again for the next session', async () => {
+  function killable() {
     const executable = join(folder, 'browser.sh');
     writeFileSync(executable, `#!/bin/sh\necho $$ > "${folder}/pid"\nexec "${findBrowser()}" "$@"\n`, { mode: 0o755 });
+    return { executable, kill: () => process.kill(-Number(readFileSync(join(folder, 'pid'), 'utf8')), 'SIGKILL') };
+  }
+
+  it('gives a session though it is killed while that opens, and the next one works', async () => {
+    const { executable, kill } = killable();
+    await using({ executable }, async (_, device) => {
+      for (const ms of [10, 25, 45, 70]) {
+        // The sizes take turns, so that no spare is at hand.
+        const opening = device.open({ ...SCREEN, width: 700 });
+        await sleep(ms);
+        kill();
+        await (await opening).close();
+        await sleep(100);
+        expect(await (await device.open(SCREEN)).glance()).toMatchObject({ width: SCREEN.width });
+      }
+    });
+  });
+
+  it('is lost when killed, and starts again for the next session', async () => {
+    const { executable, kill } = killable();
     await using({ executable }, async (tester, device) => {
-      process.kill(Number(readFileSync(join(folder, 'pid'), 'utf8')), 'SIGKILL');
+      kill();
       await expect(tester.order({ kind: 'open', url: site.origin })).rejects.toThrow(DeviceLost);
       await drive(await device.open(SCREEN)).act({ kind: 'open', url: site.origin + site.serve('Back') });
     });

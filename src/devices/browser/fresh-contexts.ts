@@ -29,9 +29,10 @@ export class FreshContexts {
     const before = this.last;
     const isRepeat = before?.browser === browser && isDeepStrictEqual(before.kind, kind);
     const now: typeof this.last = (this.last = { browser, kind, spare: null });
-    const spare = await before?.spare;
-    const isUsable = isRepeat && spare && !spare.lost && spare.page;
-    if (!isUsable) spare?.context.close().catch(() => undefined);
+    // The spare of a browser that has died may never come.
+    const spare = isRepeat ? await before.spare : null;
+    const isUsable = spare && !spare.lost && spare.page;
+    if (!isUsable) before?.spare?.then((unused) => unused?.context.close()).catch(() => undefined);
     const tabs = isUsable ? spare : await openContext(browser, kind);
     if (isRepeat && this.keepsSpare && this.last === now) now.spare = openContext(browser, kind).catch(() => null);
     return tabs;

@@ -18,6 +18,9 @@ export interface BrowserOptions {
   readonly headed?: boolean;
 }
 
+/** How long a browser may take to start, or to open a session. */
+export const START_MS = 60_000;
+
 const FLAGS = [
   '--disable-quic',
   '--disable-background-networking',
@@ -103,7 +106,7 @@ export async function launchBrowser(settings: BrowserOptions): Promise<Browser> 
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,
-    timeout: 60_000,
+    timeout: START_MS,
   };
   const authorities = settings.caFile ? await readAuthorities(settings.caFile) : null;
   const { chromium } = await import('playwright-core');

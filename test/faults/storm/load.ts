@@ -28,6 +28,12 @@ function insist(world, name, input, selection) {
 const stateOf = (world, id) =>
   eventually(async () => (await world.nodes[0].admin.run(id, 'state')).state, 120_000, 200);
 
+async function stuck({ nodes, worker }, id) {
+  const log = await nodes[0].admin.log(id, 'event time');
+  const said = [...nodes, worker].map(({ output }) => output.stderr.slice(-2_000));
+  return new Error([`The run ${id} is stuck.`, JSON.stringify(log.slice(-10)), ...said].join('\n'));
+}
+
 /** Keeps tests and a reporting agent going. `stop` gives all that was acknowledged, once each run has ended. */
 export function startLoad(world) {
   const [runs, entries] = [[], []];
@@ -47,7 +53,7 @@ export function startLoad(world) {
       };
       run.id = (await insist(world, 'runStart', input, 'Run { id }')).id;
       for (const began = Date.now(); (await stateOf(world, run.id)) !== 'ENDED'; await sleep(200))
-        if (Date.now() - began > 180_000) throw new Error(`The run ${run.id} is stuck.`);
+        if (Date.now() - began > 180_000) throw await stuck(world, run.id);
     }
   }
 
