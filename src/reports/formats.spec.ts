@@ -72,6 +72,16 @@ describe('reports', () => {
     }
   });
 
+  it('say that a run had no issues only if it did not fail', async () => {
+    const all = await Promise.all(Array.from({ length: 30 }, (_, seed) => reportOf(simulateRun(seed).events)));
+    const reports = all.filter(({ issues }) => issues.length === 0);
+    expect(new Set(reports.map(({ verdict }) => verdict))).toEqual(new Set(['PASS', 'FAIL']));
+    for (const report of reports) {
+      expect((await html(report)).includes('<p>None.</p>')).toBe(report.verdict === 'PASS');
+      expect(markdownReport(report, () => '').includes('Issues\n\nNone.')).toBe(report.verdict === 'PASS');
+    }
+  });
+
   it('never count a run that has not ended as a pass', async () => {
     const report = await reportOf(simulateRun(1).events.slice(0, 3));
     expect(junitReport(reportOnRuns([report]))).toContain('<error');

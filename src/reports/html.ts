@@ -3,7 +3,7 @@ import { badge, Markup, markup, moment, table, terms } from '../evidence/report/
 import { STYLE } from '../evidence/report/style.js';
 import { sectionsOfInsights } from './insights.js';
 import type { PictureOf } from './pictures.js';
-import { causeOf, type ReportedStep, type RunReport, stepsOf } from './run-report.js';
+import { causeOf, noIssuesIn, type ReportedStep, type RunReport, stepsOf } from './run-report.js';
 import { needsALook, signOffOf, type SuiteReport } from './suite-report.js';
 
 const REPORT_STYLE = `${STYLE}
@@ -65,7 +65,7 @@ export async function* htmlReport(report: RunReport, pictureOf: PictureOf): Asyn
     reason,
     notes,
   ]);
-  yield markup`<h2>Issues</h2>${issues.length > 0 ? markup`<ul>${issues.map((issue) => markup`<li>${issue}</li>`)}</ul>` : markup`<p>None.</p>`}
+  yield markup`<h2>Issues</h2>${issues.length > 0 ? markup`<ul>${issues.map((issue) => markup`<li>${issue}</li>`)}</ul>` : markup`<p>${noIssuesIn(report)}</p>`}
 <h2>Conclusion</h2><p>${conclusion}</p>
 <h2>Sign-off</h2>${signed.length > 0 ? table(['By', 'When', 'Decision', 'Verdict', 'Reason', 'Notes'], signed) : markup`<p>Nobody has signed this run off.</p>`}
 <p class="soft">This report is a view of the record, and is not signed. For evidence that can be checked, use <code>testimony export ${report.id}</code>.</p>

@@ -1,5 +1,5 @@
 import { sectionsOfInsights } from './insights.js';
-import type { ReportedStep, RunReport } from './run-report.js';
+import { noIssuesIn, type ReportedStep, type RunReport } from './run-report.js';
 import { signOffOf, type SuiteReport } from './suite-report.js';
 
 /** Users' text stays text: no markup, no line that could start a block, and no control character. */
@@ -46,7 +46,7 @@ export function markdownReport(report: RunReport, framePath: (blob: string) => s
       steps.map((step) => stepBlock(step, framePath)).join('\n'),
     ]),
     '## Issues',
-    issues.map((issue) => `- ${plain(issue)}`).join('\n') || 'None.',
+    issues.map((issue) => `- ${plain(issue)}`).join('\n') || noIssuesIn(report),
     '## Conclusion',
     plain(conclusion),
     '## Sign-off',

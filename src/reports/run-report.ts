@@ -243,6 +243,11 @@ export async function buildReport(
   };
 }
 
+/** A bare "None" would mislead whoever skims the report of a run that failed. */
+export function noIssuesIn({ failure }: RunReport): string {
+  return failure ? 'None besides the cause in the summary.' : 'None.';
+}
+
 export function stepsOf({ sections }: RunReport): ReportedStep[] {
   return sections.flatMap(({ steps }) => steps);
 }
