@@ -216,7 +216,7 @@ describe('warnings', () => {
     const text = '# A\n1. Click Pay\n![](a.png)\n2. Reload\n<img src="b.png">\n## Notes\n- Click Undo\n- Log out';
     expect(await warningsIn(text)).toEqual([
       'line 3: This picture was not used, nor is any later one.',
-      'line 7: "Click Undo" was not used as a step or an expectation, nor was 1 more line.',
+      'line 7: "Click Undo" was not used as a step or an expectation, nor was 1 more line, up to line 8.',
     ]);
   });
 

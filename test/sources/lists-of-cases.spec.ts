@@ -69,7 +69,7 @@ describe('the cases of a file', () => {
     const text =
       '# Guide\n## Needs\n1. It should be quick\n## Manual testing\n### Pay\n1. Click Pay\n### Undo\n1. Click Undo\n## More\nSteps:\n1. Reload';
     expect(await titlesIn(text)).toEqual(['Pay', 'Undo', 'More']);
-    expect(await warningsIn(text)).toEqual([expect.stringContaining('line 2: "Needs" stands outside the chapter')]);
+    expect(await warningsIn(text)).toEqual([expect.stringContaining('line 3: "It should be quick" was not used')]);
   });
 
   it('may be told by verbs that follow a place or a tag', async () => {
@@ -131,7 +131,7 @@ describe('the cases of a file', () => {
     ],
     [
       '## First\n### Preconditions\n- A bill\n## Undo\n1. Click Undo',
-      'under line 1: "A bill" is a precondition of no case',
+      'line 3: "A bill" was not used as a step or an expectation. It is a precondition of no case',
     ],
   ])('leave nothing out without a warning: %j', async (text, warning) => {
     expect(await warningsIn(text)).toEqual([expect.stringContaining(warning)]);

@@ -110,9 +110,9 @@ describe('what only looks like a test', () => {
 
   it('points out another list that checks nothing, among labelled cases', async () => {
     expect(await warningsIn(`${test}# Ideas\n1. Add a chart`)).toEqual([
-      expect.stringContaining('line 6: "Ideas" checks nothing'),
+      expect.stringContaining('line 6: "Ideas" was taken for a case'),
     ]);
-    expect(await warningsIn(`${test}# Chart\n1. Add a chart\n2. Check its title`)).toEqual([]);
+    expect(await warningsIn(`${test}# Chart\n1. Click Add\n2. Check its title`)).toEqual([]);
   });
 });
 
@@ -121,7 +121,7 @@ describe('text beside the steps', () => {
     ['Log in as a clerk.', ['line 3']],
     ['This is about refunds. Log in as a clerk.', ['line 3']],
     ['Before you start, log in as a clerk.', ['line 3']],
-    ['Create a claim and verify that it is listed.', []],
+    ['Create a claim and verify that it is listed.', ['line 3']],
     ['This is about refunds.', []],
   ])('points out an action above their label: %j', async (sentence, places) => {
     expect(await placesIn('a.md', `# A\n\n${sentence}\n\n## Steps\n1. Open it\n   Expected: It loads`)).toEqual(places);

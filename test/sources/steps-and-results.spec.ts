@@ -9,18 +9,26 @@ describe('a bare "Step 1" above a list', () => {
   it.each([
     ['after preconditions', '**Precondition**\n\nA bill\n\n**Step 1**\n\n1\\. Fetch the bill\\\n2\\. Click Pay'],
     ['with the title repeated', '**Step 1**\n\nOpen bills\n\n1. Fetch the bill\n2. Click Pay'],
-    ['with a caption in italics', '**Step 1**\n\n_It should be paid_\n\n1. Fetch the bill\n2. Click Pay'],
+    ['with a caption in italics', '**Step 1**\n\n_The paying part_\n\n1. Fetch the bill\n2. Click Pay'],
     ['with a bold caption', '**Step 1**\n\n**The sum:**\\\\\n\n1. Fetch the bill\n2. Click Pay'],
     ['with an escaped rule', '**Step 1**\n\nPaying\\\n\\-----\\\n1. Fetch the bill\n2. Click Pay'],
     [
       'with tickets after it',
       '**Step 1**\n1. Fetch the bill\n2. Click Pay\n\n_Related ticket(s):_\n\n- Sum should show',
     ],
-    ['with an underlined caption', '**Step 1**\n\nClick to pay\\\n––––––\n\n1. Fetch the bill\n2. Click Pay'],
+    ['with an underlined caption', '**Step 1**\n\nHow to pay\\\n––––––\n\n1. Fetch the bill\n2. Click Pay'],
   ])('%s is no step', async (_, text) => {
     expect(await stepsIn(`## B-1: Open bills\n${text}`)).toEqual(PAY);
     expect(await warningsIn(`## B-1: Open bills\n${text}`)).toEqual([]);
   });
+
+  it.each(['_It should be paid_', 'Click to pay\n––––––'])(
+    'points out a caption that is worded as a step: %j',
+    async (text) => {
+      expect(await stepsIn(`**Step 1**\n\n${text}\n\n1. Fetch the bill\n2. Click Pay`)).toEqual(PAY);
+      expect(await warningsIn(`**Step 1**\n\n${text}\n\n1. Click Pay`)).toEqual([expect.stringContaining('line 3')]);
+    },
+  );
 
   it('points out other text between them', async () => {
     expect(await warningsIn('**Step 1**\n\nAs the payer:\n\n1. Click Pay')).toEqual([
@@ -96,14 +104,14 @@ describe('items under a step', () => {
   it.each([
     [
       '- Pause\n   - Restart\n   - Stop',
-      [['Use each button\nPause\nRestart\nStop']],
+      [['Press each button\nPause\nRestart\nStop']],
       ['"Pause" was taken for an action'],
     ],
-    ['- Green lamp\n   - Beep', [['Use each button', 'Green lamp\nBeep']], ['"Green lamp" was taken for a result']],
-    ['- Green lamp\n   - It is loud', [['Use each button', 'Green lamp\nIt is loud']], []],
-    ['- For example the red one', [['Use each button\nFor example the red one']], []],
+    ['- Green lamp\n   - Beep', [['Press each button', 'Green lamp\nBeep']], ['"Green lamp" was taken for a result']],
+    ['- Green lamp\n   - It is loud', [['Press each button', 'Green lamp\nIt is loud']], []],
+    ['- For example the red one', [['Press each button\nFor example the red one']], []],
   ])('are read by their neighbours: %j', async (items, steps, warnings) => {
-    const text = `1. Use each button\n   ${items}`;
+    const text = `1. Press each button\n   ${items}`;
     expect([await stepsIn(text), await warningsIn(text)]).toEqual([steps, warnings.map(expect.stringContaining)]);
   });
 });

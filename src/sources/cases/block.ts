@@ -27,6 +27,10 @@ export interface Line {
   literal?: boolean;
   /** The header of a table that has results and no steps. */
   headsResults?: boolean;
+  /** It was found to be the caption of a step, or of some items of a list. */
+  isCaption?: boolean;
+  /** Its number in the ledger, which what is made from it keeps. */
+  entry?: number;
 }
 
 export interface Heading {
@@ -39,7 +43,12 @@ export interface Heading {
 type WrittenStep = { action: string; expected: string | null; data: string | null; place: string };
 
 /** What every format is turned into. Headings and lines are still to be understood; the others say what they are. */
-export type Block =
+export type Block = Content & {
+  /** The first line of the code block that holds it, where that block is a whole test. */
+  fence?: number;
+};
+
+type Content =
   | Line
   | Heading
   | { kind: 'group'; level: number; text: string; place: string }
@@ -62,10 +71,19 @@ export function excerpt(text: string): string {
   return JSON.stringify(shown.length > 80 ? `${shown.slice(0, 80)}…` : shown);
 }
 
-/** `more` counts the later lines of the same list or part that were not used either. */
-export function unused({ text, place }: { text: string; place: string }, more = 0): Block & SourceWarning {
+/** `more` counts the later lines of the same list or part that were not used either, and `last` is where they end. */
+export function unused(
+  { text, place }: { text: string; place: string },
+  more = 0,
+  last = place,
+): Block & SourceWarning {
   const others = more === 0 ? '' : more === 1 ? ', nor was 1 more line' : `, nor were ${more} more lines`;
-  return { kind: 'warning', place, message: `${excerpt(text)} was not used as a step or an expectation${others}.` };
+  const end = last === place ? '' : `, up to ${last}`;
+  return {
+    kind: 'warning',
+    place,
+    message: `${excerpt(text)} was not used as a step or an expectation${others}${end}.`,
+  };
 }
 
 export function resultsWithoutSteps({ place }: Line): SourceWarning {

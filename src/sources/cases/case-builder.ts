@@ -1,10 +1,13 @@
 import type { TestCase } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
 import { type Block, type SourceWarning, takenForPastResult } from './block.js';
-import { CaseFinder, isReadme } from './case-finder.js';
+import { CaseFinder } from './case-finder.js';
 import { bytesOfCopy, Copies } from './copies.js';
 import type { Draft } from './draft.js';
+import { isReadme } from './guesses.js';
 import { withKnownLabel } from './labels.js';
+import { Ledger } from './ledger.js';
+import { outcomeOf } from './leftovers.js';
 import { Outline } from './outline.js';
 import { tooManyCases, tooManySteps } from './refusals.js';
 import { loneResultOf, reviewCases } from './review.js';
@@ -18,7 +21,8 @@ export interface SourceContents {
 
 /** The one step from a document's blocks to its cases. It takes them one by one, so that a limit stops the reader early. */
 export class CaseBuilder {
-  private readonly outline = new Outline();
+  private readonly ledger = new Ledger();
+  private readonly outline = new Outline(this.ledger);
   private waiting: Block | undefined;
   private counted: Draft | undefined;
   private count = 0;
@@ -34,7 +38,7 @@ export class CaseBuilder {
 
   readonly add = (block: Block | undefined): void => {
     // A warning must not hide the next line from the one before it.
-    if (block?.kind === 'warning') return void this.outline.warnings.push(block);
+    if (block?.kind === 'warning') return void this.outline.at.warnings.push(block);
     // Readers copy these themselves: a Background, a merged cell, a precondition that is named by its id.
     if (block?.kind === 'background') this.copies.add(bytesOfCopy(block.action) + bytesOfCopy(block.data ?? ''));
     if (block?.kind === 'field' && block.field === 'preconditions')
@@ -44,7 +48,7 @@ export class CaseBuilder {
     this.waiting = next;
     if (next?.kind === 'heading' || (next?.kind === 'line' && !next.marker))
       this.changeParts.add(changePartOf(next.text));
-    const { draft } = this.outline;
+    const { draft } = this.outline.at;
     const { casesPerFile, stepsPerCase } = this.limits;
     if (draft.steps.length > stepsPerCase) throw tooManySteps(this.name, this.limits, draft.place);
     if (draft === this.counted || !(draft.declared || draft.steps.length > 0)) return;
@@ -54,17 +58,18 @@ export class CaseBuilder {
 
   finish(): SourceContents {
     this.add(undefined);
-    const { root, warnings } = this.outline;
-    const found = new CaseFinder(this.name, warnings, this.copies).casesIn(root);
+    const { root, warnings } = this.outline.at;
+    const found = new CaseFinder(this.name, warnings, this.copies).casesIn(root, this.ledger.size);
     const doubts = found.flatMap(({ draft, testCase }) => [
       ...draft.steps.doubts,
       ...draft.pastResults.map(takenForPastResult),
       ...(draft.declared ? loneResultOf(testCase, draft.place) : []),
     ]);
+    const lost = this.ledger.warnings(outcomeOf(found), [...warnings, ...doubts]);
     const review = reviewCases(found.map(({ draft, testCase }) => ({ testCase, place: draft.place })));
     return {
       cases: found.map(({ testCase }) => testCase),
-      warnings: [...warnings, ...doubts, ...review].map(({ place, message }) => ({ place, message })),
+      warnings: [...warnings, ...lost, ...doubts, ...review].map(({ place, message }) => ({ place, message })),
     };
   }
 
@@ -74,7 +79,7 @@ export class CaseBuilder {
   }
 
   /** Whether a file with no steps still tells someone what to do, in sentences. */
-  readsLikeProse(draft = this.outline.root): boolean {
+  readsLikeProse(draft = this.outline.at.root): boolean {
     const texts = [...draft.part('description'), ...draft.steps.steps().map(({ action }) => action)];
     const clauses = texts.flatMap((text) => text.slice(0, 2000).split(/[.,;] (?:and )?| and /));
     const isProse = clauses.filter(looksLikeStep).length > 1 && clauses.some(looksLikeAction);

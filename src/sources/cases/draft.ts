@@ -5,10 +5,10 @@ import { bytesOfCopy } from './copies.js';
 import { StepList } from './step-list.js';
 import { sentencesOf } from './typed-text.js';
 import { type Field, isBlank, isBlankResult, isRunResult } from './names.js';
-import { givesOrder, looksLikeStep } from './wording.js';
+import { looksLikeStep } from './wording.js';
 
 const CASE_PREFIX =
-  /^(?:test ?case|test|scenario|case|testfall|caso de (?:teste|prueba)|cas de test|(?:sz|esc|sc|c)[eé]n[aá]rio)\s*#?(?:\d+(?:\.\d+)*\s*(?:[:.)–—-]\s*|$)|:\s*)/i;
+  /^(?:test ?case|test|scenario|case|testfall|caso de (?:teste|prueba)|cas de test|(?:sz|esc|sc|c)[eé]n[aá]rio)\s*#?(?:\d+(?:\.\d+)*\s*(?:[:.)–—-]\s*|$|(?=\()|(?<=case\s?#?\d+ ))|:\s*)/i;
 const OWN_ID =
   /^(?:\p{Extended_Pictographic}\S? )?(?:[Tt]est ?[Cc]ase:? )?(?:\[(?<id>[A-Z][\w.-]*\d)\]|(?<tc>(?:TC|(?:CT|CP|UAT)(?=\d))[\w.-]*\d|\d+-TC)(?=[\s:.]|$)|(?<key>[A-Z][A-Z\d]*(?:[-_][A-Z\d]+)*[-_][A-Z]?\d+)(?=:|$| [–—·|-] ))[\s:.–—·|-]*/u;
 
@@ -54,18 +54,21 @@ export class Draft {
   readonly children: Draft[] = [];
   /** Lines that became steps with no label to say that they are. */
   readonly guessed: Line[] = [];
-  /** Sentences above its steps that are worded like checks. They only say what it is about, if it has a test. */
-  readonly introduction: Line[] = [];
-  /** Other text under no known label, which may be a result in words that are not known. */
-  readonly leftOver: Line[] = [];
-  /** Sentences above its steps that are worded as actions. They may be the first steps, or only sum them up. */
-  readonly earlyActions: { text: string; place: string }[] = [];
+  /** Its level, unless it stands under a title of a deeper one. */
+  readonly depth: number;
+  /** The drafts beside it. */
+  readonly before: Draft | undefined;
+  after: Draft | undefined;
+  /** The line that its heading was made from. */
+  titleLine: Line | undefined;
   /** It has a label for its steps. */
   labelled = false;
   /** Its source says that it is a case, with or without steps. */
   declared = false;
   /** Its title is an item of a list of cases. */
   isListed = false;
+  /** The rest of it is indented under that item. */
+  isNested = false;
   /** Its steps so far are a list that followed its preconditions with no label. */
   followsPreconditions = false;
   /** The level of the headings of its parts. */
@@ -76,6 +79,8 @@ export class Draft {
   private readonly plainResults = new Map<number, Line>();
   private namesExpected = false;
   private readonly parts: Partial<Record<Field, string[]>> = {};
+  /** The ledger's entries for the lines of its conditions and criteria. */
+  private readonly listed = { preconditions: new Set<number>(), outcomes: new Set<number>() };
   private expectedBeforeSteps = 0;
   private caption: Caption | undefined;
 
@@ -85,6 +90,9 @@ export class Draft {
     readonly place: string,
     readonly parent?: Draft,
   ) {
+    this.depth = Math.max(level, parent?.depth ?? 0);
+    this.before = parent?.children.at(-1);
+    if (this.before) this.before.after = this;
     parent?.children.push(this);
   }
 
@@ -102,6 +110,9 @@ export class Draft {
       this.addOutcome(field, { ...line, text: line.text.replace(OUTCOME_SENTENCE, '') });
     else if (isOutcome(field)) this.addOutcome(field, line);
     else addEntry(this.part(field), line);
+    if (line.entry === undefined) return;
+    if (field === 'preconditions') this.listed.preconditions.add(line.entry);
+    else if (isOutcome(field)) this.listed.outcomes.add(line.entry);
   }
 
   private addOutcome(field: Field, line: Line): void {
@@ -139,6 +150,7 @@ export class Draft {
   private addPastResult(line: Line): void {
     this.add('description', line);
     this.pastResults.push(line);
+    this.listed.outcomes.delete(line.entry!);
   }
 
   /** Results that are listed between steps hold at that point, not at the end. */
@@ -146,7 +158,6 @@ export class Draft {
     const expected = this.part('expected');
     if (this.plainResults.size > 0) this.plainResults.clear();
     this.caption = undefined;
-    this.leftOver.length = 0;
     if (this.steps.length === 0) this.expectedBeforeSteps = expected.length;
     else this.steps.expect(expected.splice(this.expectedBeforeSteps));
   }
@@ -168,8 +179,17 @@ export class Draft {
     return [...parts, ...steps].reduce((sum, text) => sum + bytesOfCopy(text), this.heading.length);
   }
 
+  /** The ledger's entries for what is run or checked in each case that it is, or that stands under it. */
+  get sharedEntries(): number[] {
+    return [...this.listed.preconditions, ...this.listed.outcomes, ...this.background.entries];
+  }
+
   get statesOutcome(): boolean {
     return this.steps.hasExpectation || OUTCOMES.some((field) => this.part(field).length > 0);
+  }
+
+  get checksSomething(): boolean {
+    return this.statesOutcome || this.steps.mentionsCheck;
   }
 
   /** Something is checked once its last step is done. */
@@ -212,6 +232,7 @@ export class Draft {
     for (const child of this.children) {
       if (child.steps.length > 0 || child.children.length > 0 || child.declared || namesCase(child.heading)) continue;
       for (const field of OUTCOMES) for (const text of child.part(field).splice(0)) this.part(field).push(text);
+      for (const entry of child.listed.outcomes) this.listed.outcomes.add(entry);
     }
   }
 
@@ -220,6 +241,7 @@ export class Draft {
     if (!this.followsPreconditions || this.labelled || this.statesOutcome) return;
     for (const { action, data } of this.steps.steps())
       this.part('preconditions').push(data ? `${action}\n${data}` : action);
+    for (const entry of [...this.steps.entries, ...this.steps.dataEntries]) this.listed.preconditions.add(entry);
     this.steps.clear();
   }
 
@@ -230,17 +252,9 @@ export class Draft {
       (line) => line.marker && !isFact(line) && (line.marker === 'number' || looksLikeStep(line.text)),
     );
     if (this.labelled || guessed.length === 0 || areSteps || steps.hasExpectation) return;
-    for (const { action, place } of steps.steps()) {
-      this.part('description').push(action);
-      this.noteEarlyAction(action, place ?? this.place);
-    }
+    for (const { action } of steps.steps()) this.part('description').push(action);
     guessed.length = 0;
     steps.clear();
-  }
-
-  noteEarlyAction(paragraph: string, place: string): void {
-    const text = sentencesOf(paragraph.slice(0, 2000)).find(givesOrder);
-    if (text) this.earlyActions.push({ text, place });
   }
 
   /** `groups` are the drafts above it that are not cases: what they state holds for each case in them. */

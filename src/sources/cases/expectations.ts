@@ -1,6 +1,7 @@
 import type { Line } from './block.js';
 import { outsideQuotes, sentencesOf, splitOutsideQuotes } from './typed-text.js';
 import {
+  actsThenChecks,
   looksLikeAction,
   looksLikeCheck,
   looksLikeResult,
@@ -74,6 +75,7 @@ export function readingOf({ text, marker }: Line, action: string | undefined, is
   if (isNote(text)) return looksLikeResult(text) ? 'doubtful' : 'action';
   const hasColon = announcesDetails(action);
   if (looksLikeAction(text)) return !hasColon && mayBeResult(text) ? 'doubtful' : 'action';
+  if (actsThenChecks(text) && !checksItsList(action)) return 'action';
   const isValue = /^[\p{L} -]{1,30}: \S/u.test(text);
   // After an action's colon come its details, but a statement there is what follows from it.
   const isStatement = !isValue && (looksLikeResult(text) || (text.endsWith('.') && mayBeResult(text)));

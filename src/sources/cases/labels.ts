@@ -10,14 +10,10 @@ const ANY_LABEL = /^[^:："]{1,40}(?:: |:$|：)/;
 /** With one word after it, `Pass:` is a password. */
 const VERDICT_IF =
   /^(?:pass(?:es)?|success(?= if| when)|(?<fails>fails?))(?: (?:if|when):?|:) (?<condition>\S+ .*\p{L}.*)/isu;
-const OF_RECORD = /^\W*(?:actual|status|related|references?)\b/i;
 const PER_STEP = /^expected(?: \w+)? (?:per|by|(?:for|after|at) each) step:?$/i;
 const OF_WHOLE_CASE = /^(?:|(?:final|overall|general|global|end)e?s?)$/i;
 
 export const isRemark = (text: string, value: string): boolean => REMARK.test(text) || isRunResult(value);
-
-/** Whether what stands under a label that a run does not use may be a step all the same. How a run went is none, nor is a ticket's title. */
-export const mayBeStepUnder = (name: string, text: string): boolean => !OF_RECORD.test(name) && looksLikeStep(text);
 
 /** Gives `Pass:` and `Final expected result:` a known label. Other words may matter, so such a label stays as a caption. */
 export function withKnownLabel(block: Block): Block {

@@ -46,6 +46,7 @@ export function readLine(raw: string, place: string, after: Line['after']): Line
     boxed: /[\]☐]/.test(prefix),
     typed,
     after,
+    entry: undefined,
   };
 }
 

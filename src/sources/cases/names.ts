@@ -18,7 +18,7 @@ const NAMES = {
   expected:
     '(steps?|test(step)?|testscriptstepbystep)?(expected((final|overall|end|system|test)?(results?|outcomes?|behaviou?rs?|outputs?|responses?|state))?|results?)|' +
     'what(shouldhappen|to(verify|expect|check|lookfor)|(you|i)?(should|will)see)|youshouldsee|iexpect|(validation|verification)checklist|' +
-    'expect(s|ations?)?|outcomes?|verify|verifications?|assert|validations?|assertions?|checks|(check|verification)points',
+    'expect(s|ations?|results?)?|outcomes?|verify|verifications?|assert|validations?|assertions?|checks|(check|verification)points',
   data: '(steps?|testscriptstepbystep)?(test|input)?data|(test)?inputs?|(steps)?additionalinfo',
   postconditions: 'post(conditions?|requisites?)|(final|end)(conditions?|state)',
   passCriteria: '(pass|passing|success|acceptance|passfail)(criteria|criterion|conditions?)|criteria',
@@ -26,7 +26,7 @@ const NAMES = {
   number: '(test)?step(no|nr|num|number|id|index)|(s|sr|sl|serial)?(no|nr)|number|order|position|index',
   /** Known parts that a run does not use. */
   aside:
-    '(important|additional|general)?notes?(aboutthis(step|test))?|comments?|remarks?|priority|severity|status|author|owner|created(by|on)?|date|version|environment|module|' +
+    '(important|additional|general)?notes?(aboutthis(step|test))?|comments?|remarks?|priority|severity|(test|execution)?status|author|owner|created(by|on)?|date|version|environment|module|' +
     'component|(test|issue|workitem)?type|tester|(tested|executed)by|references?|(related)?requirements?|testenvironment|dependencies|traceability|screenshots?|' +
     'attachments?|actual(results?|outcome|output|behaviou?r)?|passfail|cleanup|teardown|' +
     'evidences?|overallresult|severitytag|category|related(issue|ticket|bug)s?|impact|troubleshooting|known(issue|bug|limitation)s|(tester)?signature|signoff',
@@ -111,6 +111,11 @@ export function labelOf(text: string): Label | undefined {
     return field === 'title' && /\d/.test(name) ? undefined : { field, name, value };
   const unpunctuated = /^expected(?: results?)?\s+(.+)$/is.exec(text)?.[1];
   return unpunctuated === undefined ? undefined : { field: 'expected', name: 'expected', value: unpunctuated };
+}
+
+/** In a list of steps, `Test Expected: …` is a step and its result. A word that ends a sentence is no label either. */
+export function labelIn({ text, marker }: { text: string; marker: string | null }): Label | undefined {
+  return (marker ? /^test\W+expected[^:]{0,10}: ./i : /^\p{Ll}+\.$/u).test(text) ? undefined : labelOf(text);
 }
 
 /** How an earlier run went, which is no expectation. */

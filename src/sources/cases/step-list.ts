@@ -11,15 +11,30 @@ import {
   splitExpected,
   turnsIn,
 } from './expectations.js';
-import { isBlank, isBlankResult, isRunResult, labelOf, namesExpectation, namesPlainResult } from './names.js';
-import { gherkinOf, looksLikeAction, looksLikeCheck, readingAfterThen } from './wording.js';
+import { isBlank, isBlankResult, isRunResult, labelIn, namesExpectation, namesPlainResult } from './names.js';
+import {
+  actsThenChecks,
+  gherkinOf,
+  looksLikeAction,
+  looksLikeCheck,
+  mentionsCheck,
+  readingAfterThen,
+} from './wording.js';
 
 /** `isLiteral`: its action is a code block, whose first word is no keyword. */
 type OpenStep = Record<Part, string[]> & { place: string; number?: number; isLiteral?: boolean };
 
+const begins = (keyword: RegExp) => (step: OpenStep) => keyword.test(step.action[0] ?? '');
+
+/** A figure that changes when a part gains a line, or its last line grows. */
+const sizeOf = (lines: string[] = []): number => lines.length * 2 ** 32 + (lines.at(-1)?.length ?? 0);
+
 /** Gathers steps from the lines of a list, with the expectations, data and details that are written under each. */
 export class StepList {
   private readonly open: OpenStep[] = [];
+  /** The ledger's entries for the lines of its actions and results, and for those of its data. */
+  readonly entries: number[] = [];
+  readonly dataEntries: number[] = [];
   /** The line that began the last step. A heading has a negative indent. */
   head: Line | undefined;
   /** A result of one of its steps has a label. */
@@ -47,8 +62,16 @@ export class StepList {
     return this.open.length;
   }
 
+  get firstNumber(): number {
+    return this.open[0]?.number ?? 0;
+  }
+
   get hasExpectation(): boolean {
     return this.open.some((step) => step.expected.length > 0);
+  }
+
+  get mentionsCheck(): boolean {
+    return this.open.some(({ action }) => action.some(mentionsCheck));
   }
 
   get endsChecked(): boolean {
@@ -57,8 +80,11 @@ export class StepList {
 
   /** Its steps begin with a `Given`, and have come to no `Then` yet. */
   get awaitsThen(): boolean {
-    const begins = (keyword: RegExp) => (step: OpenStep) => keyword.test(step.action[0] ?? '');
     return this.open.slice(0, 1).some(begins(/^given /i)) && !this.open.some(begins(/^then /i));
+  }
+
+  get isScenario(): boolean {
+    return ['given', 'then'].every((word) => this.open.some(({ action }) => gherkinOf(action[0] ?? '').word === word));
   }
 
   /** The last step ends in a colon or a label, so what stands under it is its own, whatever it is called. */
@@ -81,7 +107,7 @@ export class StepList {
   }
 
   clear(): void {
-    this.open.length = this.wordy.length = 0;
+    this.open.length = this.wordy.length = this.entries.length = this.dataEntries.length = 0;
     this.doubtful.clear();
     this.head = undefined;
   }
@@ -102,7 +128,18 @@ export class StepList {
   }
 
   add(line: Line): void {
-    const label = line.literal ? undefined : labelOf(line.text);
+    const step = this.open.at(-1);
+    const [run, data] = [sizeOf(step?.action) + sizeOf(step?.expected), sizeOf(step?.data)];
+    this.sort(line);
+    if (line.entry === undefined) return;
+    // What the step has gained shows where the line went, whichever way it took.
+    if (step !== this.open.at(-1) || run !== sizeOf(step?.action) + sizeOf(step?.expected))
+      this.entries.push(line.entry);
+    else if (data !== sizeOf(step?.data)) this.dataEntries.push(line.entry);
+  }
+
+  private sort(line: Line): void {
+    const label = line.literal ? undefined : labelIn(line);
     if (label?.field === 'expected' && this.length === 0) this.begin({ ...line, text: '' });
     const step = this.open.at(-1);
     const under = this.isUnder(line);
@@ -146,6 +183,7 @@ export class StepList {
     const { number } = line;
     const step = number ? (this.open.findLast((each) => each.number === number) ?? this.open[number - 1]) : undefined;
     if (step) addEntry(step.expected, line);
+    if (step && line.entry !== undefined) this.entries.push(line.entry);
     return step !== undefined;
   }
 
@@ -225,7 +263,8 @@ export class StepList {
       return this.addExpected(step, expected);
     }
     const reading = readingOf(line, step.action[0], this.head!.indent < 0);
-    const isAction = looksLikeAction(line.text);
+    const isAction =
+      looksLikeAction(line.text) || (reading === 'action' && !this.labelled && actsThenChecks(line.text));
     if (expected === undefined && (isAction || !this.labelled) && this.doubtful.takeForResult(step, line, reading))
       return;
     const isListedAction = reading === 'action' && line.marker && !this.labelled && step.action[0]?.endsWith(':');

@@ -3,7 +3,7 @@ import { outsideQuotes } from './typed-text.js';
 /** These are verbs only before an article or a quotation. */
 const NOUN_OR_VERB =
   'run|stop|post|import|export|update|upgrade|restore|reset|test|make|take|assign|apply|focus|record|play|load|review|' +
-  'mark|pin|mute|connect|disconnect|exit|cancel|find|follow|place|put|exclude|duplicate|clone|build|generate|call';
+  'mark|pin|mute|connect|disconnect|exit|cancel|find|follow|place|put|exclude|include|read|duplicate|clone|build|generate|call';
 /** To confirm is mostly to check, but these answer a dialog. */
 const CONFIRMS =
   'confirm(?=(?: it| (?:the )?(?:deletion|removal|dialog|prompt|pop-?up|action)|(?: in the \\w+))?\\.?$| by (?:click|press|tapp)ing )';
@@ -27,7 +27,7 @@ const ACTION = new RegExp(
 const LEAD_IN =
   /^(?:\[[^\]]{1,30}\] |after step \d+: |(?:in|on|from|at|under|as|using|if|once|before|after|while|with) [^,]{1,100}, )/i;
 /** Whatever is done "and verified" is a step, however it begins. */
-const THEN_VERIFIED = /(?:,| and) (?:verify|make sure|check (?:that|if)) /i;
+const THEN_VERIFIED = /(?:,| and| to) (?:verify|ensure that|make sure|check (?:that|if)) /i;
 const CHECK =
   /^(?:verify|ensure|confirm|assert|validate|observe|expect|make sure|(?:check|test) (?:that|if|whether)|then|(?:the )?test (?:passes|fails))\b|\b(?:should|must|shows?|displays|appears?|(?:is|are) (?:not )?(?:displayed|shown|visible))\b/i;
 const RESULT_VERB =
@@ -49,6 +49,11 @@ const INFLECTED = new RegExp(`^(?:(?:[Tt]he|An?) )?${SUBJECT} (?!this\\b)\\p{Ll}
 export const mayBeResult = (text: string): boolean =>
   INFLECTED.test(text) && !(PLAIN_ORDER.test(text) && ACTION.test(text));
 export const looksLikeCheck = (text: string): boolean => CHECK.test(text.replace(ANSWERS_DIALOG, ''));
+/** It does something first, though its verb may be unknown, and checks afterwards. */
+export function actsThenChecks(text: string): boolean {
+  const start = text.slice(0, Math.max(text.search(THEN_VERIFIED), 0));
+  return start !== '' && !LEAD_IN.test(`${start}, `) && !looksLikeResult(start) && !asksForCheck(start);
+}
 export const mentionsCheck = (text: string): boolean =>
   looksLikeCheck(text) || /\b(?:test|verif|check|ensur|confirm|validat|make sure)/i.test(text);
 /** For text where a result is likely, as after an arrow. Elsewhere this would take any sentence for a check. */
@@ -76,8 +81,41 @@ export function looksLikeStep(text: string): boolean {
   );
 }
 
-/** An action, and not a summary of what a test is for. */
-export const givesOrder = (text: string): boolean => looksLikeAction(text) && !mentionsCheck(text);
+const HAPPENS =
+  /\S (?:(?:is|are|gets?) (?:not |now |still |no longer )?(?:\p{L}{2,}ed|sent|hidden|empty|gone|open|present|set)|opens|closes|loads|disappears|becomes|contains|reads|says|turns|sees|will (?:be|\p{L}+ (?:the|an?)))\b/u;
+const OF_TEST_ITSELF =
+  /^(?:(?:this|these|the following)(?: \S+){0,2} (?:tests?|cases?|scenarios?|document|file|plan|suite|guide|section|checklist)|the (?:purpose|goal|aim|objective)|verifies|ensures|checks|tests|validates|to (?:verify|ensure|make sure|check|test|validate))\b/i;
+
+/** Whether any sentence, cell or value in a text of any length is worded as a step or a result. */
+export function holdsStep(text: string): boolean {
+  return text.split(/\n|\s?\|\s?|(?<=[.!?]) /).some((part) => {
+    const sentence = part.slice(0, 500).replace(/^[^\p{L}"“]+/u, '');
+    if (!sentence.includes(' ') || OF_TEST_ITSELF.test(sentence)) return false;
+    const value = sentence.replace(/^[^:"]{1,40}: (?=\S+ )/, '');
+    return looksLikeStep(sentence) || HAPPENS.test(sentence) || (value !== sentence && looksLikeStep(value));
+  });
+}
+
+const BY_HAND_VERB =
+  'open|go|navigate|visit|browse|launch|(?:double|right|long)[- ]?(?:click|press|tap)|click|tap|press|hit|type|enter|input|' +
+  'fill|select|choose|pick|uncheck|tick|untick|toggle|hover|drag|scroll|swipe|reload|refresh|wait|dismiss|close|submit|save|' +
+  'log ?(?:in|out)|sign ?(?:in|out)';
+/** With no subject, `Opens a file` says what a program does. */
+const ON_SCREEN = new RegExp(
+  `^(?:(?:given|when|and|then|now|first|next|finally|i)[,:]? ){0,2}(?:(?:${BY_HAND_VERB})\\b(?! \\{)|(?:the )?user (?:${BY_HAND_VERB})|` +
+    '\\p{L}+ (?:the )?["“]|klicke|öffne|wähle|clique|ouvr|saisi|abr[ai]|clicar|acess|preench|digit|selecc?ion|ingres)',
+  'iu',
+);
+
+/** An action that is done on a screen, where `Add`, `Remove` or `Install` may as well begin a change or a task. */
+export const actsOnScreen = (text: string): boolean =>
+  looksLikeAction(text) && ON_SCREEN.test(text.replace(LEAD_IN, ''));
+
+/** A check that is asked for, where `should` and `shows` may as well state a feature. */
+export const asksForCheck = (text: string): boolean =>
+  /^(?:verify|ensure|confirm|assert|validate|observe|expect|make sure|check|test (?:that|if)|then)\b/i.test(
+    text.replace(LEAD_IN, ''),
+  ) || THEN_VERIFIED.test(text);
 
 /** What a template leaves to be written, such as `{ more test cases }`. */
 export const isPlaceholder = (text: string): boolean => text.length < 300 && /^\{[^{}:"]+ [^{}:"]+\}$/.test(text);

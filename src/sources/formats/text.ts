@@ -1,5 +1,6 @@
 import type { Emit } from '../cases/block.js';
 import { readLine } from '../cases/lines.js';
+import { withoutColours } from '../cases/typed-text.js';
 import { Columns } from '../tables/columns.js';
 import { TableReader } from '../tables/table-reader.js';
 import { type Reader, textOf } from './source.js';
@@ -9,7 +10,7 @@ const cellsOf = (raw: string, separator: string): string[] =>
 
 /** Plain text has no marks to drop, but people underline its titles or begin them with `#`, and paste tables into it. */
 export function readText(text: string, emit: Emit, firstLine = 1): void {
-  const raws = text.split('\n');
+  const raws = withoutColours(text).split('\n');
   const isRule = (at: number): boolean =>
     /^\s*(?:[-=_*~]{3,}|[|+][-=|+: ]{3,}|-{3,} ?[|+][-|+ ]+)$/.test(raws[at]?.trimEnd() ?? '');
   let table: { reader: TableReader; separator: string } | undefined;

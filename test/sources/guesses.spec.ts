@@ -1,0 +1,109 @@
+import { describe, expect, it } from '@jest/globals';
+import { DEFAULT_INPUT_LIMITS } from '../../src/domain/common/input-limits.js';
+import { readPrompt } from '../../src/sources/read-source.js';
+import { outline, read, warningsIn } from './read.js';
+
+const TEST = '# Pay\n## Steps\n1. Click Pay\n   Expected: Paid\n';
+const MANUAL = Array.from({ length: 30 }, (_, at) => `Fact ${at} about the product.\n\n`).join('');
+const GUESS = 'was taken for a case by its wording alone';
+
+describe('a list with no label', () => {
+  it.each([
+    ['a.md', '# Pay\n1. Open the bill\n2. Click "Pay"'],
+    ['a.md', '# Pay\n- Click Pay\n- Verify that it is paid'],
+    ['a.txt', 'Open the bill.\nCreate a copy.\nDelete the copy.'],
+    ['smoke-tests.md', '# Bills\n- Create a bill\n- Verify that it is listed'],
+    ['a.md', '# User guide\n## Manual testing\n1. Click Pay'],
+    ['a.md', '# Test plan\n## History\n1. Open the history\n2. Click a row'],
+    ['a.md', '# Pay\n- Given a bill\n- Then it is due'],
+  ])('is a case with no warning where it plainly is one: %s %j', async (name, text) => {
+    const { cases, warnings } = await read(name, text);
+    expect([cases.length, warnings]).toEqual([1, []]);
+  });
+
+  it.each([
+    ['CHANGELOG.md', '## 1.2.0\n- Add an export\n- Remove the old menu\n### Tests\n- Check that it builds'],
+    ['a.md', '# Release notes\n- Drop the old menu\n  - It is now a bar'],
+    ['a.md', '# Weekly meeting\n1. Open issues\n2. Review the budget'],
+    ['a.md', '# Billing\n## Features\n- Create bills\n- Add receipts\n- Verify sums'],
+    ['a.md', '# Installing on Windows\n1. Download the installer\n2. Click Next'],
+    ['a.md', '# Billing\n- It should be quick\n- Sums must be exact'],
+    ['a.md', `# Billing\n${MANUAL}## Limits\n1. Set a limit\n2. Add a rule`],
+  ])('is no test, and the file says so: %s %j', async (name, text) => {
+    await expect(read(name, text)).rejects.toThrow(/has no test steps|parser model is needed/);
+  });
+
+  it.each([
+    '# Before a merge\n- Make sure that it builds\n- Check that the docs are new',
+    '# Ideas\n1. Add a chart\n2. Check its title',
+    '# Installation\n1. Open the installer\n2. Verify the checksum',
+  ])('is pointed out where it may be no test: %j', async (text) => {
+    expect(await warningsIn(text)).toEqual([
+      expect.stringMatching(`^line 1: .* ${GUESS}, and the file may hold no test`),
+    ]);
+    expect(await warningsIn(TEST + text)).toEqual([expect.stringMatching(`^line 5: .* ${GUESS}\\.`)]);
+  });
+
+  it('is pointed out where it is a small part of a manual', async () => {
+    expect(await warningsIn(`${MANUAL}# Paying\n1. Open the bill\n2. Click Pay`)).toEqual([
+      expect.stringContaining(`line 61: "Paying" ${GUESS}`),
+    ]);
+  });
+
+  it('is never in doubt in a prompt', async () => {
+    expect((await readPrompt('- Create a bill\n- Delete it', DEFAULT_INPUT_LIMITS)).warnings).toEqual([]);
+  });
+});
+
+describe('a test in a code block', () => {
+  const fenced = (head, language = '') => `\`\`\`${language}\n${head}\nSteps:\n1. Click Pay\nExpected: Paid\n\`\`\`\n`;
+  const paid = (id, title) => [id, title, [['Click Pay', 'Paid']]];
+
+  it.each([
+    [`## TC-1: A\nPreconditions: A bill\n${fenced('# Pay')}## TC-2: B\n${fenced('# Undo')}`, 'TC-1', 'TC-2'],
+    [`**TC-1: A**\n\n**Steps:**\n${fenced('Scenario: Pay')}**TC-2: B**\n${fenced('Scenario: Undo')}`, 'TC-1', 'TC-2'],
+    [`# All\n## Steps\n${fenced('Title: Pay')}${fenced('Title: Undo')}`, null, null],
+    [fenced('**Title:** Pay', 'markdown') + fenced('**Title:** Undo'), null, null],
+  ])('is one case, and leaves no empty one: %j', async (text, first, second) => {
+    expect([await outline('a.md', text), await warningsIn(text)]).toEqual([
+      [paid(first, 'Pay'), paid(second, 'Undo')],
+      [],
+    ]);
+  });
+
+  it('may have headings for labels', async () => {
+    expect(await outline('a.md', '```md\n# Pay\n## Steps\n1. Click Pay\n## Expected\nPaid\n```')).toEqual([
+      [null, 'Pay', [['Click Pay']], 'Paid'],
+    ]);
+  });
+});
+
+it.each(['a.md', 'a.txt'])("drops a terminal's colours from %s", async (name) => {
+  const text = '\u001b[1;32m## TC-1: Pay\u001b[0m\n  1. Click \u001b[1mPay\u001b[0m';
+  expect(await outline(name, text)).toEqual([['TC-1', 'Pay', [['Click Pay']]]]);
+});
+
+it('keeps a step that is only "Test" before its result', async () => {
+  expect(await outline('a.md', 'Steps:\n1. Test Expected: It works')).toEqual([[null, 'a', [['Test', 'It works']]]]);
+});
+
+it('takes no case from a table of contents', async () => {
+  const text = `- [Open a bill](#open-a-bill)\n  - [Expected sums](#sums)\n${TEST}`;
+  expect([await outline('a.md', text), await warningsIn(text)]).toEqual([[[null, 'Pay', [['Click Pay', 'Paid']]]], []]);
+});
+
+it('tells a numbered case, its result and its status by loosely typed labels', async () => {
+  const text = '# Test Case 5 Paying\n- Settle it\n- Expect Result: Paid\n- Test Status: Passed';
+  expect([await outline('a.md', text), await warningsIn(text)]).toEqual([
+    [[null, 'Test Case 5 Paying', [['Settle it', 'Paid']]]],
+    [],
+  ]);
+});
+
+it('carries out an item that acts before it checks, whatever its verb', async () => {
+  const text = 'Steps:\n1. Open it\n   - It is empty\n   - Flip the tabs, to ensure that both are empty';
+  expect((await outline('a.md', text))[0][2]).toEqual([
+    ['Open it', 'It is empty'],
+    ['Flip the tabs, to ensure that both are empty'],
+  ]);
+});
