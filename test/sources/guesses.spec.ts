@@ -50,6 +50,22 @@ describe('a list with no label', () => {
     ]);
   });
 
+  it('is pointed out where it may only prepare the tests', async () => {
+    expect(await warningsIn(`# Browser setup\n1. Open the browser\n${TEST}`)).toEqual([expect.stringContaining(GUESS)]);
+    expect(await warningsIn('# Installation\n1. Add a user', 'setup.md')).toEqual([]);
+  });
+
+  it('is no case where it is only sentences above the cases', async () => {
+    const text = `# Smoke tests\nSet of tests to run and verify.\nUpdate the tests often.\n## Pay\n- Click Pay`;
+    expect(await outline('a.md', text)).toEqual([[null, 'Pay', [['Click Pay']]]]);
+  });
+
+  it('is a case among listed cases, whatever its verbs', async () => {
+    const text = '# Tests\n- Paying\n  - [ ] Click Pay\n- Refunds\n  - [ ] Partial refund';
+    expect((await outline('a.md', text)).map(([, title]) => title)).toEqual(['Paying', 'Refunds']);
+    expect(await warningsIn(text)).toEqual([expect.stringContaining(`line 4: "Refunds" ${GUESS}`)]);
+  });
+
   it('is never in doubt in a prompt', async () => {
     expect((await readPrompt('- Create a bill\n- Delete it', DEFAULT_INPUT_LIMITS)).warnings).toEqual([]);
   });

@@ -204,9 +204,11 @@ export class Draft {
     if (this.labelled || this.declared || this.statesOutcome || this.isNamed) return true;
     if (this.part('preconditions').length > 0) return true;
     if (this.parent?.labelled && this.parent.steps.length > 0) return false;
+    // Its list of cases has shown what it is, whatever its verbs.
+    if (this.isListed && guessed.some((line) => line.marker && !isFact(line))) return true;
     const stepLike = guessed.filter(({ text }) => looksLikeStep(text)).length;
     if (guessed.some(({ marker }) => marker === 'number')) return stepLike > 0;
-    if (guessed.some(({ marker }) => marker)) return stepLike * 2 >= guessed.length || (stepLike > 0 && this.isListed);
+    if (guessed.some(({ marker }) => marker)) return stepLike * 2 >= guessed.length;
     return steps.length > 1 && steps.steps().every(({ action }) => sentencesOf(action).length <= 2);
   }
 

@@ -21,6 +21,9 @@ const NAMES_RECORD =
 const NAMES_GUIDE =
   /^\P{L}*(?:(?:contribut(?:ing|e)|code of conduct|install(?:ation|ing)|getting started|quick ?start|how to|tutorial|faq)(?!\p{L})|(?:install|usage|(?:key |main )?features|to ?dos?|tasks|action items|next steps|tips)\W*$)|(?:guide(?:lines)?|policy)\W*$/iu;
 
+/** Its list may only get things ready for the tests beside it. */
+const NAMES_PREPARATION = /(?:set-?up|preparations?|pre-?flight|clean-? ?up|requirements|conventions)\W*$/i;
+
 /** Headings of lists that nobody is to carry out as a test, in any document. */
 const NAMES_NO_TEST = new RegExp(
   '^[^\\p{L}]*(?:appendix[^:]{0,4}: )?(?:' +
@@ -39,40 +42,54 @@ function namesOf(draft: Draft, file: string): string[] {
   return [...(draft.parent ? namesOf(draft.parent, file) : [basename(file).replace(/\.\w+$|[-_]/g, ' ')]), own];
 }
 
-const lastAmong = (names: string[], kind: RegExp): number => names.findLastIndex((name) => kind.test(name));
-
-/** A guess is in doubt unless its words show a test: things done on a screen, or checks in a document of tests. */
-export function standingOf(draft: Draft, file: string, isAmidOtherText: boolean): Standing {
-  const isNamed = draft.isNamed || namesCase(draft.titleLine?.text ?? '');
-  if (file === PROMPT_NAME || draft.declared || draft.labelled || isNamed || draft.steps.isScenario) return 'evident';
+/** What the names above a list say that it is. A file of tests may well be named for what they test, such as a history. */
+function settingOf(draft: Draft, file: string): { isOfTests: boolean; isOfOther: boolean } {
   const names = namesOf(draft, file);
-  const [lastOfTests, lastOfGuide] = [lastAmong(names, NAMES_TESTS), lastAmong(names, NAMES_GUIDE)];
-  // A file of tests may well be named for what they test, such as a history.
-  const firstOfTests = names.findIndex((name) => NAMES_TESTS.test(name));
-  const isRecord = names.slice(0, firstOfTests < 0 ? undefined : firstOfTests).some((name) => NAMES_RECORD.test(name));
-  const isOfTests = lastOfTests >= 0 && !isRecord;
-  if (!draft.isGuess && !isAmidOtherText && !isRecord) return 'evident';
-  if (!draft.statesOutcome && NAMES_NO_TEST.test(draft.heading.slice(0, 99))) return 'noTest';
-  const steps = draft.steps.steps().map(({ action, expected }) => {
+  const ofTests = names.map((name) => NAMES_TESTS.test(name));
+  const above = ofTests.includes(true) ? names.slice(0, ofTests.indexOf(true)) : names;
+  if (above.some((name) => NAMES_RECORD.test(name))) return { isOfTests: false, isOfOther: true };
+  const isOfOther = names.findLastIndex((name) => NAMES_GUIDE.test(name)) > ofTests.lastIndexOf(true);
+  return { isOfTests: ofTests.includes(true), isOfOther };
+}
+
+/** What a list's words show: whether it acts on a screen, checks, is mostly steps, and is plainly a test. */
+function signsIn({ steps, guessed }: Draft): Record<'acts' | 'checks' | 'areSteps' | 'isPlain', boolean> {
+  const items = steps.steps().map(({ action, expected }) => {
     const lines = action.split('\n', 20).map((line) => line.slice(0, 500));
     const isOrder = lines.some(looksLikeAction);
     const isCheck = lines.some(asksForCheck) || (expected !== null && (isOrder || asksForCheck(expected)));
     return { isOrder, isCheck, isOnScreen: isOrder && lines.some(actsOnScreen) };
   });
-  const most = (holds: (step: (typeof steps)[number]) => boolean): boolean =>
-    steps.filter(holds).length * 2 >= steps.length;
-  const [acts, checks] = [steps.some(({ isOnScreen }) => isOnScreen), steps.some(({ isCheck }) => isCheck)];
-  const beginsOnScreen = steps[0]?.isOnScreen === true && draft.guessed[0]?.marker !== 'bullet';
+  const most = (holds: (item: (typeof items)[number]) => boolean): boolean =>
+    items.filter(holds).length * 2 >= items.length;
+  const [acts, checks] = [items.some(({ isOnScreen }) => isOnScreen), items.some(({ isCheck }) => isCheck)];
   const areSteps = most(({ isOrder, isCheck }) => isOrder || isCheck);
-
-  if (!draft.isGuess) return isOfTests || acts ? 'evident' : 'doubtful';
-  if (isRecord || lastOfGuide > lastOfTests) return isOfTests || (acts && checks && areSteps) ? 'doubtful' : 'noTest';
-  const isEvident =
+  const beginsOnScreen = items[0]?.isOnScreen === true && guessed[0]?.marker !== 'bullet';
+  const isPlain =
     acts && (most(({ isOnScreen, isCheck }) => isOnScreen || isCheck) || (areSteps && (checks || beginsOnScreen)));
-  if (isOfTests) return isEvident || (areSteps && (acts || checks)) ? 'evident' : 'doubtful';
-  if (isEvident) return isAmidOtherText ? 'doubtful' : 'evident';
+  return { acts, checks, areSteps, isPlain };
+}
+
+/** A guess is in doubt unless its words show a test: things done on a screen, or checks in a document of tests. */
+export function standingOf(draft: Draft, file: string, isAmidOtherText: boolean): Standing {
+  const isNamed = draft.isNamed || namesCase(draft.titleLine?.text ?? '');
+  if (draft.declared || draft.labelled || isNamed || draft.steps.isScenario) return 'evident';
+  if (file === PROMPT_NAME || /^(?:setup|teardown)\./i.test(basename(file))) return 'evident';
+  const { isOfTests, isOfOther } = settingOf(draft, file);
+  if (!draft.isGuess && !isAmidOtherText && !isOfOther) return 'evident';
+  const heading = draft.heading.slice(0, 99);
+  if (!draft.statesOutcome && NAMES_NO_TEST.test(heading)) return 'noTest';
+  const { acts, checks, areSteps, isPlain } = signsIn(draft);
+  if (!draft.isGuess) return isOfTests || acts ? 'evident' : 'doubtful';
+
+  const isList = draft.guessed.some(({ marker }) => marker);
+  // Sentences above cases introduce them.
+  if (!isList && !isPlain && draft.children.some(({ hasSteps }) => hasSteps)) return 'noTest';
+  if (isOfOther) return isOfTests || (acts && checks && areSteps) ? 'doubtful' : 'noTest';
+  if (isPlain || (isOfTests && isList && areSteps && (acts || checks)))
+    return (isAmidOtherText && !isOfTests) || NAMES_PREPARATION.test(heading) ? 'doubtful' : 'evident';
   const mayBeTest = acts || areSteps || draft.guessed.some(({ marker }) => marker === 'number');
-  return mayBeTest && !isAmidOtherText ? 'doubtful' : 'noTest';
+  return isOfTests || (mayBeTest && !isAmidOtherText) ? 'doubtful' : 'noTest';
 }
 
 /** A document of tests is mostly tests. In a manual, the lists that read like steps are a few lines among many. */

@@ -62,7 +62,7 @@ export function mayMatter(entry: Leftover, { outcome, isData, isAlone }: Around)
   if (isList(field)) return true;
   const holdsValues = name !== '' && field !== 'description' && !OF_FREE_TEXT.test(name);
   if (holdsValues || label) return false;
-  if (line.literal) return /^\s*1[.)] \p{L}/mu.test(text);
+  if (line.literal && /^\s*1[.)] \p{L}/mu.test(text)) return true;
   if (line.marker && !line.bold && (!FACT.test(text) || (line.number && !line.stressed))) return true;
   return name === '' && followsSteps(entry, outcome);
 }
@@ -79,11 +79,8 @@ function titleMayMatter({ line, draft }: Leftover, { cases, groups }: Outcome): 
     ...(follows(line, after?.titleLine) ? [after!] : []),
   ];
   const isOddItem = line.number! > 1 || parent!.isStatedCase || (parent!.heading !== '' && !draft.isNested);
-  if (
-    line.marker &&
-    ((others.length === 0 && isOddItem) || (steps.firstNumber > 1 && draft.part('preconditions').length === 0))
-  )
-    return true;
+  const cutsList = steps.firstNumber > 1 && draft.part('preconditions').length === 0;
+  if (line.marker && ((others.length === 0 && isOddItem) || cutsList)) return true;
   const isLikeTitles = others.some(({ heading }) => holdsStep(heading)) || (line.entry === 0 && !line.marker);
   return holdsStep(line.text) && (!isLikeTitles || BY_HAND.test(line.text));
 }
@@ -98,9 +95,9 @@ const repeatsTitle = ({ line, draft }: Leftover): boolean => !line.marker && dra
 
 /** What follows a case's steps may be their result, if nothing else is or it reads like one. */
 function followsSteps({ line, draft, section, stepsAbove }: Leftover, { cases }: Outcome): boolean {
-  if (cases.has(draft) && !section) return stepsAbove > 0;
+  if (cases.has(draft) && !section && !line.literal) return stepsAbove > 0;
   const isSection = !cases.has(draft) && draft.steps.length === 0 && draft.children.length === 0;
-  const owner = isSection ? draft.parent : stepsAbove === draft.steps.length ? draft : undefined;
+  const owner = isSection ? draft.parent : stepsAbove > 0 && stepsAbove === draft.steps.length ? draft : undefined;
   if (!owner || !cases.has(owner)) return false;
   return (isSection && draft.level === TITLE_LINE) || !owner.endsChecked || looksLikeResult(line.text);
 }

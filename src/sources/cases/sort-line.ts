@@ -13,7 +13,7 @@ import {
   isRemark,
   isTrial,
 } from './labels.js';
-import { isList, type Label, labelIn } from './names.js';
+import { isList, isRunResult, type Label, labelIn } from './names.js';
 import { fieldOpenedBy, isIndented, LABEL_LINE, TITLE_LINE } from './position.js';
 import {
   hasOwnResult,
@@ -101,7 +101,10 @@ function sortLabel(at: Filing, label: Label, line: Line, next: Block | undefined
   if (head ? belongsToStep(label, line, head) : isFirstCheck(at, label, line)) return at.addStep(line);
   if (isTrial(label, line, next)) return at.addStep({ ...line, text: label.value });
   const isAsideOfStep =
-    head && label.field === 'aside' && label.value && (!line.marker || at.draft.steps.isUnder(line));
+    head &&
+    label.field === 'aside' &&
+    label.value &&
+    (!line.marker || at.draft.steps.isUnder(line) || isRunResult(label.value));
   if (isAsideOfStep && isEntryOfStep(at, label, line, head)) return at.addStep(line);
   if (isAsideOfStep || isNoteOnResult(at, label, line)) return at.describe(line);
   if (isLabel(at, label, line, head) && !isResultAfterAll(at, label, line, next)) at.open(label, LABEL_LINE, line);
