@@ -15,6 +15,7 @@ const aRun = fc.record({
   case: often('a', 'b'),
   build: often('v1', 'V1 ', 'v2', null),
   environment: often('stage', 'dev'),
+  parameters: often({ user: 'ann' }, { user: 'bob' }),
   origin: often('OBSERVED', 'REPORTED', 'SWEEP'),
   tie: often('started', 'linked', 'onlyAnnounced', 'neverStarted'),
   status: often('PASSED', 'WARN', 'FAILED', 'BROKEN', null),
@@ -43,11 +44,15 @@ const idOf = ({ minute }) => `at-${minute}`;
 
 function summaryOf(run) {
   const { build, environment, origin, tie, status, workflow, suite, title = run.case } = run;
+  const { parameters = {}, device = 'browser', failure = null } = run;
   const changes = tie === 'started' ? ['OTHER', 'chg1'] : ['OTHER'];
   const ran = { id: run.case, version: 1, title, tags: [] };
   const events = [
-    { type: 'RunStarted', data: { ...SETUP, case: ran, build, environment, origin, changes, workflow, suite } },
-    status && { type: 'RunEnded', data: { status, verdict: ownVerdict(run), failure: null, caveats: [] } },
+    {
+      type: 'RunStarted',
+      data: { ...SETUP, case: ran, build, environment, origin, changes, workflow, suite, parameters, device },
+    },
+    status && { type: 'RunEnded', data: { status, verdict: ownVerdict(run), failure, caveats: [] } },
     ...reviewsOf(run).map(({ by, ...data }) => ({ type: 'RunReviewed', data, actor: by })),
     tie === 'linked' && { type: 'ChangeLinked', data: { change: 'Chg1' } },
   ];
@@ -81,10 +86,16 @@ function naiveState(world) {
   const builds = runs.map((run) => tidy(run.build)).filter(Boolean);
   const named = world.build ?? world.definedBuild;
   const build = named ?? builds.find((one) => builds.every((other) => firstSeen(other) <= firstSeen(one))) ?? null;
-  const states = [...world.named, ...runs.map((run) => run.case)].map((required) => {
+  const states = [...world.named, ...runs.map((run) => run.case)].flatMap((required) => {
     const observed = runs
       .filter((run) => run.case === required && run.origin === 'OBSERVED')
-      .filter((run) => !world.environment || run.environment === tidy(world.environment));
+      .filter((run) => !world.environment || run.environment === tidy(world.environment))
+      .filter((run) => tidy(run.build) === build || (!named && run.build === null));
+    const testOf = (run) => `${run.environment} ${run.parameters.user}`;
+    const tries = [...new Set(observed.map(testOf))].map((test) => observed.filter((run) => testOf(run) === test));
+    return tries.length > 0 ? tries.map(stateOfTest) : 'PENDING';
+  });
+  function stateOfTest(observed) {
     const onBuild = observed.filter((run) => tidy(run.build) === build);
     const latest = onBuild.find((run) => onBuild.every((other) => other.minute <= run.minute));
     if (!latest || (!named && observed.some((run) => run.build === null && run.minute > latest.minute)))
@@ -92,7 +103,7 @@ function naiveState(world) {
     if (finalVerdict(latest) === 'FAIL') return 'BLOCKED';
     const signer = reviewsOf(latest).at(-1)?.by;
     return signer && !(world.independentReview && signer === 'ann') ? 'PASSED' : 'PENDING';
-  });
+  }
   if (states.includes('BLOCKED')) return 'BLOCKED';
   return states.length === 0 || states.includes('PENDING') ? 'PENDING' : 'PASSED';
 }
@@ -131,6 +142,8 @@ describe('the release gate', () => {
     reviews: [review('PASS')],
   };
   const bad = { ...good, status: 'FAILED', reviews: [] };
+  const given = (run, parameters) => ({ ...run, parameters });
+  const lacking = { ...bad, status: 'BROKEN', failure: { type: 'AI_COULD_NOT_COMPLETE', subType: 'unknownValue' } };
   const inOrder = (...runs) => ({ runs: runs.map((run, minute) => ({ ...run, minute })) });
 
   it.each([
@@ -142,6 +155,13 @@ describe('the release gate', () => {
     ['a pass met live data', [bad, { ...good, workflow: { data: 'LIVE', usesDevice: false } }], 'PASSED'],
     ['another test with the same id passed', [bad, { ...good, title: 'other' }], 'BLOCKED'],
     ['both tests with one id passed in the end', [bad, { ...good, title: 'other' }, good], 'PASSED'],
+    ['it passed with another value', [given(bad, { user: 'bob' }), given(good, { user: 'ann' })], 'BLOCKED'],
+    ['it passed with a value less', [given(bad, { user: 'bob' }), good], 'BLOCKED'],
+    ['it passed with a value more', [bad, given(good, { user: 'ann' })], 'BLOCKED'],
+    ['it passed with the value that it lacked', [lacking, given(good, { user: 'ann' })], 'PASSED'],
+    ['it passed with the same values', [given(bad, { a: '1', b: '2' }), given(good, { B: '2', a: '1' })], 'PASSED'],
+    ['it passed in another environment', [bad, { ...good, environment: 'dev' }], 'BLOCKED'],
+    ['it passed on another device', [{ ...bad, device: 'desktop' }, good], 'BLOCKED'],
     ['one suite ran a case twice', [bad, good].map((run) => ({ ...run, suite: { id: 's' } })), 'BLOCKED'],
     ['a later suite ran it again', [bad, good].map((run, id) => ({ ...run, suite: { id } })), 'PASSED'],
     ['a later run names no build', [good, { ...bad, build: null }], 'PENDING'],
@@ -155,6 +175,13 @@ describe('the release gate', () => {
       'PASSED',
     ],
   ])('when %s', (_situation, runs, state) => expect(decide(inOrder(...runs)).state).toBe(state));
+
+  it('says why a later pass did not count, and keeps the caveat of an earlier test', () => {
+    const other = given(good, { user: 'ann' });
+    expect(decide(inOrder(bad, other)).reasons[0]).toContain('The later run at-1 had other parameters');
+    const { cases, notices } = decide(inOrder({ ...good, status: 'WARN' }, other));
+    expect([cases[0].run.status, notices[0].kind]).toEqual(['WARN', 'PASSED_WITH_CAVEATS']);
+  });
 
   it('takes no suite that has two different tests of one case', () => {
     const test = (version) => ({ case: { id: 'a', version, title: `v${version}` }, parameters: [], folder: {} });

@@ -2,6 +2,7 @@ import type { RunSummary } from '../views/run-summary.js';
 import type { Change } from './change.js';
 import type { Gate, GateCase, Notice } from './gate.js';
 import { sameLabel } from './labels.js';
+import { differenceOf } from './same-test.js';
 
 const UNOBSERVED = {
   REPORTED: 'was only reported',
@@ -9,7 +10,7 @@ const UNOBSERVED = {
   OBSERVED: 'had its data from a file and no step on a screen',
 };
 
-export function describeCase({ title, standing, run }: GateCase, { build, environment }: Gate): string {
+function describeStanding({ title, standing, run }: GateCase, { build, environment }: Gate): string {
   const where = `${build === null ? '' : ` on build ${build}`}${environment === null ? '' : ` in ${environment}`}`;
   const latest = `The latest run of "${title}"${where}, ${run?.id},`;
   switch (standing) {
@@ -28,6 +29,15 @@ export function describeCase({ title, standing, run }: GateCase, { build, enviro
     case 'BUILD_UNKNOWN':
       return `The latest run of "${title}", ${run!.id}, names no build. Run it again with one, or name the build to check.`;
   }
+}
+
+export function describeCase(required: GateCase, gate: Gate): string {
+  const { id, run } = required;
+  const last = gate.runs.findLast(({ setup }) => setup.case.id === id && sameLabel(setup.build, gate.build));
+  const isEarlier = run && last && gate.runs.indexOf(run) < gate.runs.indexOf(last);
+  const difference = isEarlier && differenceOf(last, run);
+  const aside = difference ? ` The later run ${last.id} ${difference}, so it is another test.` : '';
+  return describeStanding(required, gate) + aside;
 }
 
 /** Why the gate has not passed, worst first. */

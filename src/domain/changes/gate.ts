@@ -3,6 +3,7 @@ import type { RequiredCase } from './change-events.js';
 import type { Change } from './change.js';
 import { labelKey, sameLabel } from './labels.js';
 import { carries } from './link.js';
+import { differenceOf } from './same-test.js';
 
 export const GATE_STATES = ['PASSED', 'PENDING', 'BLOCKED'] as const;
 export type GateState = (typeof GATE_STATES)[number];
@@ -71,11 +72,6 @@ function newestBuild(runs: readonly RunSummary[]): string | null {
   return [...builds.values()].at(-1) ?? null;
 }
 
-/** Two files may give one id to different tests, and a suite may run one case on different data. Neither is a retry. */
-function replaces({ setup: later }: RunSummary, { setup: earlier }: RunSummary): boolean {
-  return later.case.title === earlier.case.title && (!later.suite || later.suite.id !== earlier.suite?.id);
-}
-
 function standingBy(run: RunSummary | null, build: string | null, independentReview: boolean): CaseStanding {
   if (!run) return 'NOT_RUN';
   if (!sameLabel(run.setup.build, build)) return 'BUILD_UNKNOWN';
@@ -86,13 +82,13 @@ function standingBy(run: RunSummary | null, build: string | null, independentRev
   return independentReview && review.reviewer === run.startedBy ? 'SELF_REVIEWED' : 'SATISFIED';
 }
 
-function noticesOn(run: RunSummary, decides: boolean, reference: string): Notice[] {
+function noticesOn(run: RunSummary, decides: boolean, counts: boolean, reference: string): Notice[] {
   const { verdict } = standingOf(run);
   const holds = {
     OTHER_FAILURE: !decides && verdict === 'FAIL',
     OVERRIDDEN_TO_PASS: verdict === 'PASS' && run.reviews.some(({ decision }) => decision === 'OVERRIDDEN'),
     LATE_LINK: run.links.some(({ change }) => sameLabel(change, reference)),
-    PASSED_WITH_CAVEATS: decides && run.status === 'WARN',
+    PASSED_WITH_CAVEATS: counts && run.status === 'WARN',
     OTHER_RUN_UNFINISHED: !decides && !run.endedAt,
     NOT_OBSERVED: !sawApplication(run.setup),
   };
@@ -122,7 +118,7 @@ export function decideGate(known: Change, found: ReadonlyMap<string, RunSummary>
     const mayBeOfBuild = sameLabel(setup.build, build) || (namedBuild === null && setup.build === null);
     const isThere = environment === null || sameLabel(setup.environment, environment);
     if (!sawApplication(setup) || !mayBeOfBuild || !isThere) continue;
-    const standing = (latest.get(setup.case.id) ?? []).filter((earlier) => !replaces(run, earlier));
+    const standing = (latest.get(setup.case.id) ?? []).filter((earlier) => differenceOf(run, earlier) !== null);
     latest.set(setup.case.id, [run, ...standing]);
   }
   const cases = [...required].map(([id, title]) => {
@@ -133,13 +129,16 @@ export function decideGate(known: Change, found: ReadonlyMap<string, RunSummary>
       standing: standingBy(run, build, independentReview),
     }));
     const worst =
-      all.find(({ standing }) => standing === 'FAILED') ?? all.find(({ standing }) => standing !== 'SATISFIED');
+      all.find(({ standing }) => standing === 'FAILED') ??
+      all.find(({ standing }) => standing !== 'SATISFIED') ??
+      all.find(({ run }) => run!.status !== 'PASSED');
     return worst && worst !== all[0] ? { ...worst, title: worst.run!.setup.case.title } : all[0]!;
   });
 
   const deciding = new Set(cases.map(({ run }) => run));
+  const counting = new Set([...latest.values()].flat());
   const notices: Notice[] = [
-    ...runs.flatMap((run) => noticesOn(run, deciding.has(run), reference)),
+    ...runs.flatMap((run) => noticesOn(run, deciding.has(run), counting.has(run), reference)),
     ...dropped
       .filter(({ id }) => !required.has(id))
       .map(({ id }) => ({ kind: 'CASE_DROPPED' as const, runId: null, caseId: id })),
