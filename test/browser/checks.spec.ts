@@ -219,6 +219,34 @@ describe('a check is not satisfied by', () => {
     expect(absent).toEqual(['held', 'held', 'held']);
   });
 
+  it('a text that stands inside a longer word or name', async () => {
+    const tester = await site.show(
+      `<table><tr><td>NullPointerException<td>Open</table><p>Cause: IOException</p>
+      <button>Delete claim</button><dialog open>TypeError</dialog>`,
+      0,
+    );
+    const within = await site.show(`<p>java.lang.NullPointerException at 3</p>`);
+    expect(await within.check({ kind: 'text', negated: true, text: 'Exception', within: null })).toEqual({
+      status: 'failed',
+      actual: 'The page shows "Exception", in "java.lang.NullPointerException".',
+    });
+    for (const [check, status] of [
+      [{ kind: 'text', text: 'Exception', within: null }, 'failed'],
+      [gone('Exception', null), 'failed'],
+      [gone('Exception', 'row'), 'failed'],
+      [gone('Error', 'dialog'), 'failed'],
+      [{ ...closed, text: 'Error' }, 'failed'],
+      [{ kind: 'value', negated: true, target: the('Cause'), match: 'contains', text: 'Exception' }, 'failed'],
+      [gone('Delete', 'button'), 'undecided'],
+    ])
+      expect([check, await tester.status(check)]).toEqual([check, status]);
+    const other = await site.show('<button>Approved</button><button onclick="alert(`TypeError`)">Go</button>');
+    expect(await other.status(gone('Approve', 'button'))).toBe('held');
+    await other.click('Go');
+    expect(await other.lacks('Error')).toBe('failed');
+    await other.act({ kind: 'dialog', accept: true });
+  });
+
   it('a document with no element', async () => {
     const tester = await site.show('<button onclick="document.documentElement.remove()">Empty</button>');
     await tester.click('Empty');

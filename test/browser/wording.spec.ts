@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from '@jest/globals';
 import { compareAddress } from '../../src/devices/browser/addresses.js';
+import { saysPhrase } from '../../src/devices/browser/in-page/mentions.js';
 import { hasPhrase } from '../../src/devices/browser/in-page/phrases.js';
 import { PAGE_SCRIPT } from '../../src/devices/browser/page-script.js';
 import { pickerValue } from '../../src/devices/browser/picker-values.js';
@@ -27,6 +28,36 @@ it.each([
   ["it's saved", 'It’s  SAVED!', true],
   ['保存', 'ファイルを保存しました', true],
 ])('finding %j in %j is %s', (phrase, text, found) => expect(hasPhrase(text, phrase)).toBe(found));
+
+it.each([
+  ['Exception', 'java.lang.NullPointerException', true],
+  ['Exception', 'ILException', true],
+  ['Fehler', 'Serverfehler', true],
+  ['error', '3 errors, error_code, server-error', true],
+  ['undefined', 'Helloundefinedundefined', true],
+  ['NaN', 'NaNpx', true],
+  ['SQL', 'SQLException', true],
+  ['Bug', '2 bugs', true],
+  ['500', 'HTTP500', true],
+  ['42', 'ORD-42', true],
+  ['$100', '$100.00', true],
+  ['4111', '4111111111111111', true],
+  ['오류', '서버오류', true],
+  ['NaN', 'Finance', false],
+  ['Add', 'Address', false],
+  ['OK', 'Book', false],
+  ['Log in', 'Blog index', false],
+  ['Plan A', 'Plan Administration', false],
+  ['Claim 1', 'Claim 12', false],
+  ['500', '1,500', false],
+  ['5', '5.50', false],
+  ['Saved', 'Unsaved', false],
+  ['Valid', 'INVALID', false],
+  ['compliant', 'non-compliant', false],
+  ['Approved', 'Not approved', false],
+])('for an absence, finding %j in %j is %s', (phrase, text, found) =>
+  expect([saysPhrase(text, phrase, true), saysPhrase(text, phrase, false)]).toEqual([found, false]),
+);
 
 it.each([
   ['is', '/claims/12', true],

@@ -1,7 +1,7 @@
 import type { Dialog } from 'playwright-core';
 import type { Check } from '../../domain/devices/check.js';
 import type { CheckOutcome } from '../../domain/devices/outcomes.js';
-import { hasPhrase } from './in-page/phrases.js';
+import { saysPhrase } from './in-page/mentions.js';
 import { Blocked, sentence } from './obstacles.js';
 import { observe } from './observing.js';
 import type { PageLink } from './page-link.js';
@@ -11,7 +11,7 @@ import { describeDialog } from './tabs.js';
 /** While one of the browser's own dialogs is up, it is all that can be seen. */
 function checkAgainstDialog(dialog: Dialog, check: Check): CheckOutcome | null {
   if (check.kind !== 'dialog' && check.kind !== 'text') return null;
-  const says = check.text === null || hasPhrase(dialog.message(), check.text);
+  const says = check.text === null || saysPhrase(dialog.message(), check.text, check.negated);
   if (check.kind === 'text' && (!says || check.within?.kind === 'row' || check.within?.kind === 'section')) return null;
   return {
     status: says === check.negated ? 'failed' : 'held',

@@ -5,7 +5,8 @@ import { compareAddress } from './addresses.js';
 import { shownFrames } from './frames.js';
 import type { ControlState } from './in-page/fields.js';
 import type { Use } from './in-page/matching.js';
-import { compareText, type Comparison, fold, hasPhrase, quote, spaced } from './in-page/phrases.js';
+import { holdsInPart, saysPhrase } from './in-page/mentions.js';
+import { compareText, type Comparison, fold, quote, spaced } from './in-page/phrases.js';
 import { sentence } from './obstacles.js';
 import type { PageLink } from './page-link.js';
 import type { Download } from './tabs.js';
@@ -46,7 +47,9 @@ async function observeText(
   if (negated && readings.some((reading) => reading.unmasked))
     return { finding: true, actual: () => 'A field for a password shows that text unmasked.' };
   const actual = async (): Promise<string> => {
-    if (shown) return sentence(`${place} shows ${quote(text)}`);
+    const mention = readings.find((reading) => reading.mention)?.mention;
+    const among = mention && fold(mention) !== fold(text) ? `, in ${quote(mention)}` : '';
+    if (shown) return sentence(`${place} shows ${quote(text)}${among}`);
     const hints = (
       await Promise.all(frames.map(({ frame, scope }) => link.ask(frame, 'textHints', text, scope)))
     ).flat();
@@ -77,6 +80,22 @@ async function hasUnmarkedDialog(link: PageLink, text: string | null): Promise<b
   return (await Promise.all(frames.map(({ frame }) => link.ask(frame, 'isOverlaid', text)))).includes(true);
 }
 
+/** A row is known by any of its text. A control with a longer name may or may not be the one that was meant. */
+async function observeNamesake(link: PageLink, target: Target): Promise<Observation | null> {
+  if (!/^(button|link|tab|menuitem|heading|row)$/.test(target.role!)) return null;
+  const frames = await shownFrames(link, target.within);
+  const texts = await Promise.all(
+    frames.map(({ frame, scope }) => link.ask(frame, 'namesakeOf', { ...target, within: scope })),
+  );
+  const text = texts.find(Boolean);
+  if (!text) return null;
+  if (target.role === 'row') return { finding: true, actual: () => `A row shows ${quote(text)}.` };
+  return {
+    finding: 'undecided',
+    actual: () => `The ${target.role} ${quote(text)} is visible, and may be the one meant.`,
+  };
+}
+
 async function observeVisible(link: PageLink, { target, negated }: CheckOf<'visible'>): Promise<Observation> {
   const { scopes, fits } = await search(link, target, 'see');
   if (target.within && scopes === 0) return missingScope(target.within);
@@ -88,7 +107,11 @@ async function observeVisible(link: PageLink, { target, negated }: CheckOf<'visi
     const fresh = await link.ask(fit.frame, 'isMatchNew', fit.index, link.sinceActionMs);
     return { finding: true, fresh, actual: () => sentence(`${describeTarget(target)} is visible`) };
   }
-  if (negated && target.role === 'dialog' && (await hasUnmarkedDialog(link, target.name))) return UNMARKED_DIALOG;
+  if (negated && target.role === 'dialog') {
+    const dialog = await observePageDialog(link, { kind: 'dialog', text: target.name, negated });
+    const meansAny = target.ordinal === null && target.within === null;
+    if (dialog === UNMARKED_DIALOG || (dialog.finding && meansAny)) return dialog;
+  }
   if (target.name !== null && target.ordinal === null && (target.role === null || negated)) {
     const text = await observeText(link, { text: target.name, within: target.within, negated });
     if (target.role === null) return text;
@@ -101,6 +124,8 @@ async function observeVisible(link: PageLink, { target, negated }: CheckOf<'visi
         actual: () => `${quote(target.name ?? '')} is visible, though not marked as a ${target.role}.`,
       };
     }
+    const namesake = text.finding === true && (await observeNamesake(link, target));
+    if (namesake) return namesake;
   }
   return { finding: false, actual: () => absenceOf(link, target) };
 }
@@ -121,16 +146,6 @@ async function observeState(
   if (!fit) return { finding: 'targetAbsent', actual: () => absenceOf(link, target) };
   const [finding, words] = judge(await link.ask(fit.frame, 'matchState', fit.index, target.name));
   return { finding, actual: () => sentence(`${describeTarget(target)} ${words}`) };
-}
-
-/** What must not be there counts also as part of a word: `0123` starts with "0". But `/claims/12` has no `/claims/1`. */
-function holdsInPart(actual: string, { negated, match, text }: Comparison & { negated: boolean }): boolean {
-  const [whole, part] = [fold(actual), fold(text)];
-  if (!negated || match === 'is') return false;
-  if (match !== 'contains') return whole[match](part);
-  const joins = (one = '', other = ''): boolean => /^\d\d$/.test(one + other);
-  const pieces = whole.split(part);
-  return pieces.slice(1).some((after, at) => !joins(pieces[at]!.at(-1), part[0]) && !joins(part.at(-1), after[0]));
 }
 
 function compareValue({ value, typed }: ControlState, comparison: Comparison): boolean {
@@ -161,7 +176,7 @@ async function observePageDialog(link: PageLink, { text, negated }: CheckOf<'dia
   const frames = await shownFrames(link, null);
   const any: Scope = { kind: 'dialog', text: null };
   const texts = (await Promise.all(frames.map(({ frame }) => link.ask(frame, 'scopeTexts', any)))).flat();
-  const fitting = texts.find((shown) => text === null || hasPhrase(shown, text));
+  const fitting = texts.find((shown) => text === null || saysPhrase(shown, text, negated));
   if (negated && fitting === undefined && (await hasUnmarkedDialog(link, text))) return UNMARKED_DIALOG;
   const said = fitting ?? texts[0];
   const actual = said === undefined ? 'No dialog is open.' : `A dialog is open, saying ${quote(said)}.`;
@@ -189,7 +204,10 @@ export async function observe(link: PageLink, check: Check): Promise<Observation
     }
     case 'value':
       return observeState(link, check.target, 'read', (state) => [
-        compareValue(state, check) || ((state.typed || check.match !== 'contains') && holdsInPart(state.value, check)),
+        compareValue(state, check) ||
+          (state.typed || check.match !== 'contains'
+            ? holdsInPart(state.value, check)
+            : check.negated && saysPhrase(state.value, check.text, true)),
         state.value === '' ? 'is empty' : state.secret ? 'holds a hidden value' : `holds ${quote(state.value)}`,
       ]);
     case 'checked':

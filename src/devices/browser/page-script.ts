@@ -5,6 +5,7 @@ import * as fields from './in-page/fields.js';
 import * as find from './in-page/find.js';
 import * as legibility from './in-page/legibility.js';
 import * as matching from './in-page/matching.js';
+import * as mentions from './in-page/mentions.js';
 import * as names from './in-page/names.js';
 import * as phrases from './in-page/phrases.js';
 import * as pressGuard from './in-page/press-guard.js';
@@ -29,6 +30,7 @@ const functions = {
   ...find,
   ...legibility,
   ...matching,
+  ...mentions,
   ...names,
   ...phrases,
   ...pressGuard,

@@ -1,5 +1,6 @@
 import type { Check } from '../../domain/devices/check.js';
 import type { CheckOutcome } from '../../domain/devices/outcomes.js';
+import { holdsInPart } from '../browser/in-page/mentions.js';
 import { compareText, quote } from '../browser/in-page/phrases.js';
 import type { Eyes, Patience } from './eyes.js';
 import type { Desktop } from './systems/desktop.js';
@@ -20,7 +21,8 @@ export async function checkTitle(
   for (;;) {
     const isSettled = await eyes.settle({ ...rest, longestMs: rest.quietMs * 3 }, signal);
     const window = await desktop.foreground();
-    const holds = window !== null && compareText(window.title, check) !== check.negated;
+    const holds =
+      window !== null && (compareText(window.title, check) || holdsInPart(window.title, check)) !== check.negated;
     const actual = window ? `The window's title is ${quote(window.title)}.` : 'No window has the focus.';
     const isLast = signal.aborted || performance.now() >= deadline;
     // A title that is there stays true beside a playing video. One that is not may yet come.

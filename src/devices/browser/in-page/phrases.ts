@@ -67,16 +67,21 @@ export function isDenied(before: string, found: string, phrase: string): boolean
   return /\b(not|not yet|never|no longer) $/i.test(before) || (/\bno $/i.test(before) && /^\p{Ll}/u.test(found));
 }
 
-/** Where tidied `text` has `phrase` as whole words and numbers, in any letter case. */
-export function findPhrase(text: string, phrase: string): { start: number; end: number }[] {
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Where tidied `text` has `phrase` in any letter case: by default, as whole words and numbers. */
+export function findPhrase(text: string, phrase: string, counts = standsAlone): Span[] {
   const source = spaced(phrase).replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
   if (source === '') return [];
   const pattern = new RegExp(source.replace(/ /g, '\\s'), 'giu');
-  const places: { start: number; end: number }[] = [];
+  const places: Span[] = [];
   for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
     const [start, end] = [found.index, found.index + found[0].length];
     const before = text.slice(Math.max(start - 12, 0), start);
-    if (standsAlone(before, found[0], text.slice(end, end + 3)) && !isDenied(before, found[0], source)) {
+    if (counts(before, found[0], text.slice(end, end + 4)) && !isDenied(before, found[0], source)) {
       places.push({ start, end });
     }
     pattern.lastIndex = start + (found[0].codePointAt(0)! > 0xffff ? 2 : 1);

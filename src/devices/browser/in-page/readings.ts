@@ -1,11 +1,13 @@
-import type { Scope } from '../../../domain/devices/target.js';
+import type { Scope, Target } from '../../../domain/devices/target.js';
 import { isNew } from './activity.js';
 import { choose } from './aim.js';
 import { type ControlState, controlState } from './fields.js';
+import { findMentions, mentionIn } from './mentions.js';
 import { namesOf } from './names.js';
+import { findPhrase } from './phrases.js';
 import { backdrop, isBehindModal } from './reach.js';
 import { isControl, kindOf } from './roles.js';
-import { allElements, findScopes } from './scopes.js';
+import { allElements, findScopes, rowOf } from './scopes.js';
 import { pageState } from './state.js';
 import { fieldsHolding, isInPlainSight, nearestText, passagesOf, sightingsOf } from './text-search.js';
 import { closest, elementAt, holds, styleOf } from './tree.js';
@@ -21,19 +23,39 @@ export interface TextReading {
   readonly fresh: boolean;
   /** A field for a password holds it in plain sight. Looked for only to prove an absence. */
   readonly unmasked: boolean;
+  /** The words that it stands in, likewise. */
+  readonly mention: string | null;
 }
 
 export function readText(phrase: string, within: Scope | null, sinceActionMs: number, negated: boolean): TextReading {
   const scopes = findScopes(within);
-  const sightings = scopes.map((roots) => roots.flatMap((root) => sightingsOf(root, phrase)));
+  const search = negated ? findMentions : findPhrase;
+  const sightings = scopes.map((roots) => roots.flatMap((root) => sightingsOf(root, phrase, search)));
+  const seen = negated && sightings.flat().find(isInPlainSight);
   const shown = sightings.map((inScope) => inScope.some(isInPlainSight));
   return {
     scopes: scopes.length,
     shown: shown.includes(true),
     everywhere: !shown.includes(false),
     fresh: sightings.flat().some((pieces) => pieces.some(({ node }) => isNew(node, sinceActionMs))),
-    unmasked: negated && scopes.flat().some((root) => fieldsHolding(root, phrase).some(isForPassword)),
+    unmasked: negated && scopes.flat().some((root) => fieldsHolding(root, phrase, search).some(isForPassword)),
+    mention: seen ? mentionIn(seen.map(({ text }) => text).join(''), phrase) : null,
   };
+}
+
+/** The text of something of the target's kind that has its name among other words, as "Delete claim" has "Delete". */
+export function namesakeOf({ name, role, within }: Target): string | null {
+  // "Approved" is another control than "Approve".
+  const search = role === 'row' || role === 'heading' ? findMentions : findPhrase;
+  const holderOf = ({ owner }: Piece): Element | null => {
+    if (role !== 'row') return closest(owner, (up) => kindOf(up) === role);
+    return owner.closest('thead, nav, [role="navigation"]') ? null : rowOf(owner);
+  };
+  const [holder] = findScopes(within)
+    .flat()
+    .flatMap((root) => sightingsOf(root, name!, search))
+    .flatMap((sighting) => (isInPlainSight(sighting) && holderOf(sighting[0]!)) || []);
+  return holder ? textOf(holder) : null;
 }
 
 export function isForPassword(field: Element): boolean {
@@ -51,7 +73,7 @@ export function isOverlaid(text: string | null): boolean {
   const box = closest(elementAt(innerWidth / 2, innerHeight / 2), isBox);
   if (!dims && !(box && isShown(box))) return false;
   const isAbove = ([piece]: Piece[]): boolean => (box ? holds(box, piece!.owner) : !isBehindModal(piece!.owner));
-  return text === null || sightingsOf(document.documentElement, text).some(isAbove);
+  return text === null || sightingsOf(document.documentElement, text, findMentions).some(isAbove);
 }
 
 export interface TextHint {

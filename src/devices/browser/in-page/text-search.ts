@@ -1,5 +1,5 @@
 import { isPaintedOver } from './legibility.js';
-import { findPhrase, hasPhrase, likeness } from './phrases.js';
+import { findPhrase, likeness, tidy } from './phrases.js';
 import { isSecret, isTextBox, takesTyping } from './roles.js';
 import { memo } from './state.js';
 import { elementsIn } from './tree.js';
@@ -11,9 +11,9 @@ export function passagesOf(root: Element): Passage[] {
 }
 
 /** Each place where a person can read `phrase`, as the pieces that spell it. */
-export function sightingsOf(root: Element, phrase: string): Piece[][] {
+export function sightingsOf(root: Element, phrase: string, search = findPhrase): Piece[][] {
   return passagesOf(root).flatMap(({ text, pieces }) =>
-    findPhrase(text, phrase).map(({ start, end }) =>
+    search(text, phrase).map(({ start, end }) =>
       pieces
         .filter((entry, at) => entry.start < end && (pieces[at + 1]?.start ?? text.length) > start)
         .map((entry) => entry.piece),
@@ -25,12 +25,12 @@ export function isInPlainSight(sighting: Piece[]): boolean {
   return !sighting.some(({ owner, first }) => first && isPaintedOver(owner, first));
 }
 
-export function fieldsHolding(root: Element, phrase: string): Element[] {
+export function fieldsHolding(root: Element, phrase: string, search = findPhrase): Element[] {
   return elementsIn(root).filter(
     (field) =>
       takesTyping(field) &&
       !isSecret(field) &&
-      hasPhrase(isTextBox(field) ? field.value : textOf(field), phrase) &&
+      search(tidy(isTextBox(field) ? field.value : textOf(field)), phrase).length > 0 &&
       isShown(field),
   );
 }
