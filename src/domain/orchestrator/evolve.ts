@@ -187,7 +187,7 @@ function apply(state: RunState, event: Exclude<RunEvent, { type: 'RunStarted' }>
       return changeStep(state, {
         ...divideWork(state, data),
         interpretation: understood.map(describeReading).join(' ') || null,
-        asksForCheck: asksForCheck(state.current!.step, data.action),
+        asksForCheck: asksForCheck(state, data.action),
       });
     }
     case 'TargetSought':

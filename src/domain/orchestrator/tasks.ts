@@ -2,8 +2,9 @@ import { targetsOf } from '../devices/action.js';
 import { objectionOnDesktop, objectionToDesktopCheck } from '../devices/desktop-abilities.js';
 import type { DeviceKind } from '../devices/device.js';
 import { failure, type Failure } from '../runs/failure.js';
-import { expectationOf, type Interpretation, type PlannedStep } from '../runs/plan.js';
+import { expectationOf, type Interpretation } from '../runs/plan.js';
 import { dataImpliesCheck, impliesCheck } from '../wording/implied-checks.js';
+import { isPlainAction } from '../wording/plain-actions.js';
 import type { Reading } from '../wording/reading.js';
 import type { RunState, StepProgress, Task } from './run-state.js';
 
@@ -17,13 +18,18 @@ export function judging(subject: Extract<Task, { kind: 'judge' }>['subject'], cr
 }
 
 /** Whether an instruction asks for a check, which the agent's word cannot settle. */
-export function asksForCheck({ action, data }: PlannedStep, reading: Reading | null): boolean {
-  if (!reading?.understood) return impliesCheck(action) || (data !== null && dataImpliesCheck(data));
+export function asksForCheck({ setup, current }: RunState, reading: Reading | null): boolean {
+  const { action, expected, data } = current!.step;
+  // With no expected outcome beside it, the instruction may be one.
+  const mayBeOutcome = setup.rulesVersion >= 2 && expected === null && !isPlainAction(action);
+  if (!reading?.understood) return mayBeOutcome || impliesCheck(action) || (data !== null && dataImpliesCheck(data));
   // Any words can be read as a name: `Click Save to verify totals`.
   return reading.operations.some(
     (operation) =>
       'check' in operation ||
-      targetsOf(operation.action).some(({ name, quoted }) => !quoted && impliesCheck(name ?? '')),
+      targetsOf(operation.action).some(
+        ({ name, quoted }) => !quoted && name !== null && (mayBeOutcome || impliesCheck(name)),
+      ),
   );
 }
 

@@ -23,9 +23,9 @@ const plan = ({ steps = [], ...rest }) =>
   );
 
 /** A run in which every check holds, every judge agrees, all that is remembered is empty, and the agent acts once. */
-function run(content, { parameters = {}, move = CLICK } = {}) {
+function run(content, { parameters = {}, move = CLICK, rulesVersion = SETUP.rulesVersion } = {}) {
   const time = '2027-01-01T00:00:00.000Z';
-  const data = { ...SETUP, steps: plan(content), pipeline: PIPELINE, parameters };
+  const data = { ...SETUP, steps: plan(content), pipeline: PIPELINE, parameters, rulesVersion };
   let state = evolve(null, { type: 'RunStarted', data, time });
   const [judged, checks] = [[], []];
   const answer = (effect) => {
@@ -92,13 +92,19 @@ describe("an agent's step", () => {
     { action: 'Wait for "Saved"', data: 'timeout: 15' },
   ])('is judged where it holds a check: %j', (step) => expect(judged(step)).toBe(1));
 
-  it('is judged where the agent only scrolled', () =>
-    expect(judged('Three rows in all', { move: { kind: 'scroll', dx: 0, dy: 500 } })).toBe(1));
-
-  it.each(['Click the blue thing', { action: 'Sign in', data: 'user: ann\nrole: admin' }])(
-    'is not judged where it only acts: %j',
-    (step) => expect(judged(step)).toBe(0),
+  it.each(['Order goes through', 'Pay the bill, balance zero', 'Click Save brings up the receipt'])(
+    'is judged where it is not plainly an order, though not in the replay of an older run: %j',
+    (step) => expect([judged(step), judged(step, { rulesVersion: 1 })]).toEqual([1, 0]),
   );
+
+  it('is judged where the agent only scrolled', () =>
+    expect(judged('Go to the last row', { move: { kind: 'scroll', dx: 0, dy: 500 } })).toBe(1));
+
+  it.each([
+    'Click the blue thing',
+    { action: 'Get in somehow', expected: 'The page shows "Home"' },
+    { action: 'Sign in', data: 'user: ann\nrole: admin' },
+  ])('is not judged where it only acts: %j', (step) => expect(judged(step)).toBe(0));
 });
 
 describe('a fail criterion', () => {

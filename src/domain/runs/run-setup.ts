@@ -8,7 +8,7 @@ import { PlannedStep } from './plan.js';
 import { RunLimits } from './run-limits.js';
 
 /** Raised whenever the orchestrator would decide otherwise on the same events, so that old runs still replay. */
-export const RULES_VERSION = 1;
+export const RULES_VERSION = 2;
 
 export const Origin = z.enum(['OBSERVED', 'REPORTED', 'SWEEP']);
 export type Origin = z.infer<typeof Origin>;
