@@ -28,7 +28,10 @@ afterAll(() => site?.close());
 
 describe('the signing key', () => {
   it('rotates beside a running server, and old evidence still verifies', async () => {
-    key = (await site.cli(['key', 'rotate', '--reason', 'Yearly'])).stdout.trim();
+    const [old] = await readdir(join(site.dataDir, 'keys'));
+    const seed = (await readFile(join(site.dataDir, 'keys', old), 'utf8')).trim();
+    key = (await site.cli(['key', 'rotate', '--reason', `Someone saw ${seed}.`])).stdout.trim();
+    expect((await site.admin.ask('{ verifierKeys { reason } }'))[0].reason).toBe('Someone saw [hidden].');
     const all = (await site.cli(['key', '--all'])).stdout.trim().split('\n');
     expect(all).toEqual([key, site.key]);
     const bridge = parseCheckpoint((await site.admin.ask('{ checkpoint { note } }')).note);
@@ -60,7 +63,7 @@ describe('the signing key', () => {
 });
 
 describe("the record's key", () => {
-  const recover = (...more) => site.cli(['key', 'recover', '--reason', 'The disk failed', '--json', ...more]);
+  const recover = (...more) => site.cli(['key', 'recover', '--reason', `It was ${'c0'.repeat(32)}`, '--json', ...more]);
 
   it('is recovered for what checkpoints vouch for, and for more only on demand', async () => {
     expect(await recover()).toMatchObject({ code: 2, stderr: expect.stringContaining('nothing to recover') });
@@ -73,7 +76,12 @@ describe("the record's key", () => {
 
     const { rowCount: sealed } = await site.record.pool.query('select from tree_leaves');
     const unsealed = [{ stream: last.stream, seq: last.seq + 1 }];
-    expect((await recover()).json).toMatchObject({ rekeyed: sealed, unsealed, unsealedAccepted: false });
+    expect((await recover()).json).toMatchObject({
+      rekeyed: sealed,
+      unsealed,
+      unsealedAccepted: false,
+      reason: 'It was [hidden]',
+    });
     expect(await site.cli(['verify', '--store'])).toMatchObject({
       code: 1,
       stdout: expect.stringContaining(`event ${last.seq + 1} of ${last.stream}`),

@@ -146,6 +146,26 @@ describe('a webhook', () => {
     expect(JSON.stringify(nodes) + server.output.stderr).not.toMatch(/private-path|whsec_/);
   });
 
+  it('keeps its secret, and the one before, out of whatever it is pasted into', async () => {
+    const client = await otherWorkspace('Pasting');
+    const { secret: before, webhook } = await create({}, client);
+    const { secret } = await client.ask(
+      `mutation { webhookRotateSecret(id: "${webhook.id}") { ... on WebhookSecret { secret } } }`,
+    );
+    const reason = `Was ${before}, is ${secret.slice('whsec_'.length)}`;
+    expect(await mutate(client, 'legalHoldPlace', { reason }, 'LegalHold { reason }')).toEqual({
+      reason: 'Was {{secret:webhook-secret}}, is {{secret:webhook-secret}}',
+    });
+    const saved = await mutate(
+      client,
+      'caseSaveAll',
+      { cases: [{ title: secret, steps: [{ action: 'Reload' }] }] },
+      'CaseImport { cases { title } }',
+    );
+    expect(saved.cases).toEqual([{ title: '{{secret:webhook-secret}}' }]);
+    expect((await mutate(client, 'tokenCreate', { name: secret, role: 'TESTER' })).message).toContain('webhook-secret');
+  });
+
   it('is refused an address that is neither public nor listed, as is a model of a later workspace', async () => {
     expect(await create({ url: unlisted.url })).toMatchObject({
       code: 'INVALID_INPUT',

@@ -54,3 +54,11 @@ export const restorations: Aggregate<readonly Restoration[], KeyEvent> = {
   initial: [],
   evolve: (earlier, event) => (event.type === 'RecordRestored' ? [...earlier, event] : earlier),
 };
+
+/**
+ * Why a key was replaced is told to every workspace, and may well quote the key that leaked. That may be one which can
+ * no longer be read, so whatever is as long as 256 bits in hex or base64 is taken for one.
+ */
+export function withoutKeys(reason: string): string {
+  return reason.replace(/[\w+/-]{43,}=*/g, '[hidden]');
+}

@@ -1,5 +1,5 @@
 import { Refusal } from '../../domain/common/refusal.js';
-import { adoptedKeys, KEY_STREAM, type KeyEvent } from '../../domain/evidence/key-events.js';
+import { adoptedKeys, KEY_STREAM, type KeyEvent, withoutKeys } from '../../domain/evidence/key-events.js';
 import { SYSTEM_ACTOR } from '../../domain/log/event.js';
 import { damaged } from '../../evidence/export/bundle-proofs.js';
 import { GrowingTree, leafOf } from '../../evidence/merkle/tree.js';
@@ -140,7 +140,7 @@ async function recover(
   const data: Recovery = {
     keyId: keyring.currentId,
     lostKeyIds: [...lost],
-    reason,
+    reason: withoutKeys(reason),
     checkpoints: anchors.map(({ text }) => text),
     rekeyed,
     unsealed: unsealed.map(({ stream, seq }) => ({ stream, seq })),

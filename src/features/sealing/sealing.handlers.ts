@@ -1,5 +1,6 @@
 import { Command, CommandHandler, Query, QueryHandler } from '@nestjs/cqrs';
 import type { Principal } from '../../domain/access/principal.js';
+import { withoutKeys } from '../../domain/evidence/key-events.js';
 import { originOf } from '../../evidence/notes/checkpoint.js';
 import { Sealer } from './sealer.js';
 import type { RestorationType, VerifierKeyType } from './sealing.types.js';
@@ -74,7 +75,7 @@ class RotateSigningKeyHandler {
   ) {}
 
   async execute({ caller, reason }: RotateSigningKey): Promise<void> {
-    await this.keys.adoptNew(caller.memberId, reason);
+    await this.keys.adoptNew(caller.memberId, withoutKeys(reason));
     await this.sealer.cosign();
     await this.sealer.seal();
   }

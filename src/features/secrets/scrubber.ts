@@ -54,7 +54,7 @@ export class Scrubber {
     names: readonly { field: string; value: unknown }[],
     arriving: readonly string[],
   ): Promise<void> {
-    const [stored, keys] = await Promise.all([this.store.readable(workspace), this.store.providerKeys(workspace)]);
+    const [stored, keys] = await Promise.all([this.store.readable(workspace), this.store.keys(workspace)]);
     const own = arriving.flatMap((value) =>
       value.length >= SHORTEST_KEY ? { name: 'that is being stored', value } : [],
     );
@@ -91,7 +91,7 @@ export class Scrubber {
 
   /** Keys are found only whole: one from the environment is every workspace's, and parts could be guessed one by one. */
   private async valuesAndKeys(workspace: string): Promise<KnownSecret[]> {
-    return (await Promise.all([this.values(workspace), this.store.providerKeys(workspace)])).flat();
+    return (await Promise.all([this.values(workspace), this.store.keys(workspace)])).flat();
   }
 
   private async values(workspace: string): Promise<KnownSecret[]> {

@@ -13,6 +13,8 @@ import {
 } from '../../domain/secrets/secrets.js';
 import { settingsStream } from '../../domain/settings/settings-events.js';
 import { settings } from '../../domain/settings/settings.js';
+import { type Endpoint, keyOf } from '../../domain/webhooks/endpoint.js';
+import { activeAmong, webhooks, webhooksStream } from '../../domain/webhooks/webhooks.js';
 import { KEY_VARIABLES } from '../../engines/catalogue.js';
 import { reportFault } from '../platform/report-fault.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
@@ -67,8 +69,21 @@ export class SecretStore extends UsesPlatform {
     );
   }
 
-  /** The keys of the models that the workspace can use. No step can type them, but a pasted text may hold one. */
-  async providerKeys(workspace: string): Promise<KnownSecret[]> {
+  /** The keys of the workspace's models and webhooks. No step can type them, but a pasted text may hold one. */
+  async keys(workspace: string): Promise<KnownSecret[]> {
+    return (await Promise.all([this.providerKeys(workspace), this.webhookKeys(workspace)])).flat();
+  }
+
+  private async webhookKeys(workspace: string): Promise<KnownSecret[]> {
+    const active = activeAmong(await this.platform.streams.state(webhooks, webhooksStream(workspace)));
+    const stored = await Promise.all(active.map(({ reference }) => this.valueAt(workspace, reference).catch(lost)));
+    return stored
+      .flatMap((text) => (text ? (JSON.parse(text) as Endpoint) : []))
+      .flatMap(({ secret, retired }) => (retired ? [secret, retired.secret] : secret))
+      .flatMap((secret) => [secret, keyOf(secret)].map((value) => ({ name: 'webhook-secret', value })));
+  }
+
+  private async providerKeys(workspace: string): Promise<KnownSecret[]> {
     const { connections } = await this.platform.streams.state(settings, settingsStream(workspace));
     const stored = await Promise.all(
       connections.flatMap(({ keyReference }) =>

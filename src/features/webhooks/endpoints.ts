@@ -1,20 +1,12 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { type Endpoint, keyOf, SECRET_PREFIX } from '../../domain/webhooks/endpoint.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
 
-const PREFIX = 'whsec_';
 const OVERLAP_MS = 24 * 60 * 60 * 1000;
 
-/** What the vault keeps of a webhook. */
-export interface Endpoint {
-  readonly url: string;
-  readonly secret: string;
-  /** It signs too for a while, so that a receiver can change over without missing anything. */
-  readonly retired?: { readonly secret: string; readonly until: number };
-}
-
 export function newEndpoint(url: string, before?: Endpoint): Endpoint {
-  const secret = PREFIX + randomBytes(32).toString('base64');
+  const secret = SECRET_PREFIX + randomBytes(32).toString('base64');
   return { url, secret, retired: before && { secret: before.secret, until: Date.now() + OVERLAP_MS } };
 }
 
@@ -27,7 +19,7 @@ export function signedHeaders(
 ): Record<string, string> {
   const timestamp = String(Math.floor(now / 1000));
   const signatures = [secret, ...(retired && now < retired.until ? [retired.secret] : [])].map((key) => {
-    const mac = createHmac('sha256', Buffer.from(key.slice(PREFIX.length), 'base64'));
+    const mac = createHmac('sha256', Buffer.from(keyOf(key), 'base64'));
     return `v1,${mac.update(`${id}.${timestamp}.${body}`).digest('base64')}`;
   });
   return { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': signatures.join(' ') };
