@@ -14,6 +14,7 @@ import { ActionOutcome, CheckOutcome, Located } from '../domain/devices/outcomes
 import { Target } from '../domain/devices/target.js';
 import { Sha256 } from '../domain/log/event.js';
 import { WorkerProfile } from '../domain/devices/worker-profile.js';
+import { shapeOf } from '../domain/secrets/own-credentials.js';
 
 /** Raised whenever a released worker would misread a message, or pass over a part of one that matters. */
 export const PROTOCOL = 1;
@@ -26,8 +27,8 @@ export const HEADERS = {
 export const LONGEST_MESSAGE = 2_000;
 
 /** Each names its workspace, so it is checked against that workspace's events alone. */
-export const PAIRING_KEY = /^tmp_([0-9a-f-]{36})_[\w-]{43}$/;
-export const CREDENTIAL = /^tmw_([0-9a-f-]{36})_[\w-]{43}$/;
+export const PAIRING_KEY = shapeOf('pairingKey');
+export const CREDENTIAL = shapeOf('worker');
 
 type Fields<Plain> = Record<keyof Plain, z.ZodType>;
 

@@ -9,16 +9,16 @@ import { rolesOfGroups, rolesSignedOn, signOn } from '../../domain/access/sign-o
 import { findWorkspace, type Workspace, workspaces } from '../../domain/access/workspaces.js';
 import { Refusal } from '../../domain/common/refusal.js';
 import { SYSTEM_ACTOR } from '../../domain/log/event.js';
+import { credentialOf, shapeOf } from '../../domain/secrets/own-credentials.js';
 import { sha256 } from '../../record/log/envelope.js';
 import { idNamed } from '../platform/ids.js';
 import { UsesPlatform } from '../platform/uses-platform.js';
 import { LONGEST_TIMER_MS } from '../platform/timers.js';
 
-const TOKEN = /^tmy_([0-9a-f-]{36})_[\w-]{43}$/;
+const TOKEN = shapeOf('token');
 
-/** A token names its workspace, so it is checked against that workspace's events alone. */
 export function mintToken(workspace: string): { secret: string; secretHash: string } {
-  const secret = `tmy_${workspace}_${randomBytes(32).toString('base64url')}`;
+  const secret = credentialOf('token', workspace, randomBytes(32).toString('base64url'));
   return { secret, secretHash: sha256(secret) };
 }
 

@@ -1,8 +1,10 @@
+import { CREDENTIAL_OR_PART } from '../../domain/secrets/own-credentials.js';
+
 const HIDDEN = '[hidden]';
 const SHORTEST_VALUE = 8;
 
 const SHAPES = [
-  /tmy_[\w-]+|tm[pw]_[0-9a-f-]{36}_[\w-]+/g,
+  CREDENTIAL_OR_PART,
   /\beyJ[\w-]+\.[\w-]+\.[\w-]*/g,
   /(?<=\bbearer )[\w.~+/-]{16,}=*/gi,
   /(?<=[?&](?:signature|sig|code|password|\w*token)=)[^&\s"']+/gi,

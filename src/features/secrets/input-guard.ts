@@ -19,9 +19,10 @@ export class InputGuard implements NestInterceptor {
     mapInput(mutation.name, mutation.args, args, (text) => texts.push(text));
     const treated = (wanted: Treatment): InputText[] => texts.filter(({ treatment }) => treatment === wanted);
 
-    if (treated('refuse').length > 0) {
+    const names = treated('refuse');
+    if (names.length > 0) {
       const arriving = treated('store').map(({ value }) => value as string);
-      await this.scrubber.refuseInNames(workspace, treated('refuse'), arriving);
+      await this.scrubber.refuseInNames(workspace, names, arriving);
     }
     if (treated('scrub').length > 0) {
       const scrub = await this.scrubber.forWorkspace(workspace);
