@@ -129,6 +129,7 @@ export const OPERATIONS = {
   parseSave: { roles: TESTERS, args: aParse },
   caseSave: { roles: TESTERS, args: async (own) => ({ input: { ...A_CASE, parseId: (await aParse(own)).id } }) },
   caseSaveAll: { roles: TESTERS, args: async (own) => ({ input: { cases: [{ ...A_CASE, parseId: (await aParse(own)).id }] } }) },
+  casePasswordsSettle: { roles: STARTERS, args: async (own) => ({ input: { cases: [{ ...A_CASE, parseId: (await aParse(own)).id }] } }) },
   caseImport: { roles: TESTERS, args: () => ({ input: { path: 'a.md', text: '# A\n\n1. Reload' } }) },
 
   run: { roles: ROLES, args: ({ runId }) => ({ id: runId }) },
@@ -170,6 +171,7 @@ export const OPERATIONS = {
   pairingKeyRevoke: { roles: ADMIN, args: async ({ admin }) => (await newKey(admin)).key },
 
   secrets: { roles: ROLES },
+  secretIn: { roles: STARTERS, args: () => ({ text: 'Plain' }) },
   secretSet: { roles: ADMIN, args: () => ({ input: A_SECRET }) },
   secretDelete: { roles: ADMIN, args: toDelete('secret', 'SecretInput', A_SECRET) },
   environments: { roles: ROLES },

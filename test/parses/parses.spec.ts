@@ -209,6 +209,19 @@ describe('a password in tests that are run', () => {
     expect([typeof id, await isStored('Els3where')]).toEqual(['string', false]);
   });
 
+  it.each([
+    ['run', ['run', '--model', 'none', '--param', 'word=P4rted-run']],
+    ['add', ['case', 'add']],
+  ])('is stored from no earlier part of what a command sends: %s', async (name, command) => {
+    for (const field of ['Lookup', 'Password'])
+      await deployment.write(`${name}/${field}.md`, `# ${field}\n\n1. Type "P4rted-${name}" into "${field}"`);
+    const env = { TESTIMONY_TOKEN: tester.token, TESTIMONY_LIMIT_REQUEST_BYTES: '100' };
+    await deployment.cli([...command, name, '--make-secrets', '--server', server.url], { env });
+    const { nodes } = await tester.ask('{ cases(filter: { search: "Lookup" }) { nodes { path steps { action } } } }');
+    expect(nodes.find(({ path }) => path.startsWith(name)).steps[0].action).toContain('{{secret:password-');
+    expect(await isStored('P4rted')).toBe(false);
+  });
+
   it('that is a plain word is made a secret only by an admin', async () => {
     const cases = [{ title: 'A', steps: [{ action: 'Type "claims" into "Password"' }], passwords: 'MAKE_SECRET' }];
     expect((await mutate(tester, 'caseSaveAll', { cases })).code).toBe('FORBIDDEN');
@@ -382,7 +395,7 @@ describe('the command line', () => {
     );
     expect((await tester.ask(`{ case(id: "${id}") { steps { action place } } }`)).steps).toEqual([
       { action: 'Open "/"', place: 'line 1' },
-      { action: 'Type "{{secret:password-5}}" into "Password"', place: null },
+      { action: 'Type "{{secret:password-7}}" into "Password"', place: null },
     ]);
   });
 });

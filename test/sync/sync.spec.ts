@@ -198,6 +198,18 @@ nodes:
     ]);
   });
 
+  it("writes no test that would copy a secret's value", async () => {
+    const flow = `name: literal\nstart: pay\nnodes:\n  pay: { http: { post: /pay, body: { key: ${SECRET} } } }`;
+    const { code, stdout, stderr } = await cli(
+      'sync',
+      await deployment.write('literal.workflow.yaml', flow),
+      '--no-run',
+    );
+    expect([code, stderr]).toEqual([2, expect.stringContaining('Put {{secret:ledger}} in its place')]);
+    expect(stdout + stderr).not.toContain(SECRET);
+    expect(await readdir(join(deployment.folder, 'test/workflows'))).not.toContain('literal');
+  });
+
   it('lists what differs live, keeps no secret, and writes only when that is asked for', async () => {
     ledger.balance = 300;
     const live = await sync('--live');

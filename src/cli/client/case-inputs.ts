@@ -182,9 +182,13 @@ export interface TestInput {
   readonly rules: string;
 }
 
+export function casesOfTests(tests: readonly LocalTest[]): LocalCase[] {
+  return [...new Set(tests.flatMap((test) => [test, ...test.setups, ...test.teardowns]))];
+}
+
 /** Gives a `SuiteTestInput` for each test. */
 export async function testInputsOf(api: Api, tests: readonly LocalTest[]): Promise<TestInput[]> {
-  const cases = [...new Set(tests.flatMap((test) => [test, ...test.setups, ...test.teardowns]))];
+  const cases = casesOfTests(tests);
   const inputs = new Map((await caseInputsOf(api, cases)).map((input, at) => [cases[at], input]));
   const inputOf = (local: LocalCase): object => inputs.get(local)!;
   return tests.map((test) => ({

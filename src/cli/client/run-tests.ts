@@ -3,10 +3,11 @@ import type { TagFilter } from '../../domain/suites/choosing.js';
 import { Config } from '../../features/platform/config.js';
 import type { ReportOptions } from '../shell/options.js';
 import { type Api, sharingApi } from './api.js';
-import { type LocalTest, readTests, type TestInput, testInputsOf } from './case-inputs.js';
+import { casesOfTests, type LocalTest, readTests, type TestInput, testInputsOf } from './case-inputs.js';
 import { choosingToRun, type WithChoice } from './password-choice.js';
 import { inParts } from './request-parts.js';
 import { runSuite, STARTED, type StartedSuite, stopSuite } from './run-suite.js';
+import { settlePasswords } from './settle-passwords.js';
 import { SourceParser } from './source-parser.js';
 import { clearReports } from './write-reports.js';
 
@@ -31,6 +32,7 @@ export async function startSuiteOf(
       }));
       return api.ask<StartedSuite>(mutation, { input: { ...input, tests } });
     });
+  await settlePasswords(api, casesOfTests(tests), withChoice);
   const [first, ...rest] = inParts(await testInputsOf(api, tests));
   let suite = await send(START_SUITE, { ...settings, more: rest.length > 0 }, first!);
   try {

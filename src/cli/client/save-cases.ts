@@ -13,6 +13,7 @@ import { CASE, CONTENT, type Content, type ListedCase } from './case-fields.js';
 import { caseInputsOf, EVERY_TEST, HERE, readTests, uploadsBeside } from './case-inputs.js';
 import { choosingToSave, type PasswordOptions } from './password-choice.js';
 import { inParts } from './request-parts.js';
+import { settlePasswords } from './settle-passwords.js';
 import { SourceParser } from './source-parser.js';
 
 const SAVE = `mutation ($input: CaseSaveAllInput!) {
@@ -29,6 +30,7 @@ export async function addCases(command: Command, paths: readonly string[]): Prom
   const withChoice = choosingToSave(command.opts());
   const saved: ListedCase[] = [];
   await withApi(command, async (api) => {
+    await settlePasswords(api, tests, withChoice);
     for (const part of inParts(await caseInputsOf(api, tests))) {
       const { cases } = await withChoice((passwords) =>
         api.ask<{ cases: ListedCase[] }>(SAVE, { input: { cases: part.map((input) => ({ ...input, passwords })) } }),

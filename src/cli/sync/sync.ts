@@ -20,7 +20,7 @@ import { planSubject, type SubjectPlan } from './plan-subject.js';
 import { type HelperOptions, serverHelpers } from './server-helpers.js';
 import { clearSyncReports, reportOnPlans, writeSyncReports } from './sync-reports.js';
 import { planActions, planDocument, planLines, withProposal } from './sync-summary.js';
-import { acceptedAmong, applyPlan, correctedChecks, isAmong, saveTest } from './test-changes.js';
+import { acceptedAmong, applyPlan, correctedChecks, isAmong, requireNoSecret, saveTest } from './test-changes.js';
 
 const RECORD = `mutation ($input: WorkflowPlanRecordInput!) { workflowPlanRecord(input: $input) { ${OR_REFUSAL} } }`;
 
@@ -152,6 +152,7 @@ export async function sync(
   for (const subject of subjects)
     planned.push(await planSubject(subject, (workflow) => serverHelpers(api, workflow, options)));
   const accepted = acceptedAmong(planned, options.accept ?? []);
+  for (const plan of planned) await requireNoSecret(api, plan);
   const plans: SubjectPlan[] = [];
   for (const plan of planned) plans.push(await applyPlan(plan, accepted));
   const tests = plans.flatMap((plan) => plan.tests);

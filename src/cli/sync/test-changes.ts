@@ -1,12 +1,15 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { Refusal } from '../../domain/common/refusal.js';
+import { placeholderOf } from '../../domain/secrets/known-secret.js';
 import type { CheckResult } from '../../domain/views/workflow-result.js';
 import { isKept, type WorkflowTest } from '../../domain/workflows/workflow-test.js';
 import { sidesOf } from '../../workflows/expressions/evaluate.js';
 import { readsOf, sourceOf } from '../../workflows/expressions/syntax.js';
 import { testText } from '../../workflows/files/read-files.js';
 import { equalityCheck } from '../../workflows/planning/write-test.js';
+import type { Api } from '../client/api.js';
+import { inParts } from '../client/request-parts.js';
 import { tell } from '../shell/output.js';
 import { type Subject, testFileOf } from '../shell/workflow-project.js';
 import { writeWhole } from '../shell/write-whole.js';
@@ -42,14 +45,31 @@ export function acceptedAmong(plans: readonly SubjectPlan[], given: readonly str
   });
 }
 
+const toWrite = ({ tests }: SubjectPlan): SubjectPlan['tests'] =>
+  tests.filter(({ action }) => action === 'create' || action === 'update');
+
+/** Tests copy what their workflow sends, and are there to be committed. */
+export async function requireNoSecret(api: Api, planned: SubjectPlan): Promise<void> {
+  const lines = new Set(toWrite(planned).flatMap(({ test }) => testText(test).split('\n')));
+  for (const part of inParts([...lines])) {
+    const name = await api.ask<string | null>('query ($text: String!) { secretIn(text: $text) }', {
+      text: part.join('\n'),
+    });
+    if (name !== null)
+      throw new Refusal(
+        'INVALID_INPUT',
+        `Nothing was written, as the tests of ${planned.subject.file.path} would hold the value of the secret ${name}. Put ${placeholderOf(name)} in its place, there and in any test.`,
+      );
+  }
+}
+
 /** Writes what is new or changed, and removes the tests under review whose removal a person accepts. */
 export async function applyPlan(planned: SubjectPlan, accepted: readonly string[]): Promise<SubjectPlan> {
   const { subject, tests, plan } = planned;
   const removed = tests
     .filter(({ id, action }) => action === 'review' && isAmong(accepted, subject, id))
     .map(({ id }) => id);
-  for (const { id, action, test } of tests)
-    if (action === 'create' || action === 'update') await saveTest(subject, id, test);
+  for (const { id, test } of toWrite(planned)) await saveTest(subject, id, test);
   for (const file of removed.map((id) => testFileOf(subject, id))) {
     await rm(file);
     tell(`Removed ${file}.`);

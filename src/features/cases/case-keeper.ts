@@ -39,33 +39,54 @@ export class CaseKeeper {
   /** Gives the drafts as they may be stored, or refuses them all. `known` are passwords that an earlier version kept. */
   async admit(caller: Principal, given: readonly CaseDraft[], known: readonly string[] = []): Promise<CaseDraft[]> {
     const { workspace } = caller;
-    const scrubbed = async (): Promise<CaseDraft[]> => (await this.scrubber.forWording(workspace))([...given]);
-    const drafts = await scrubbed();
-    const values = new Set<string>();
-    for (const draft of drafts) {
-      const { content, files, passwords = 'KEEP' } = draft;
+    for (const { content, files } of given) {
       requireStepLimit(content, this.platform.config.limits);
       for (const { name, blob } of files) {
         if (!(await this.platform.blobs.has(workspace, blob)))
           throw new Refusal('NOT_FOUND', `Upload "${name}" to /files before the case.`);
       }
-      for (const { value, place } of passwords === 'KEEP' ? [] : passwordsInCase(content)) {
+    }
+    await this.settlePasswords(caller, given, known);
+    return (await this.scrubber.forWording(workspace))([...given]);
+  }
+
+  /** Makes secrets of the drafts' likely passwords, or refuses them, as each draft says. Gives how many it made. */
+  async settlePasswords(
+    caller: Principal,
+    given: readonly CaseDraft[],
+    known: readonly string[] = [],
+  ): Promise<number> {
+    const { workspace } = caller;
+    const suspects = given.filter(
+      ({ content, passwords = 'KEEP' }) => passwords !== 'KEEP' && passwordsInCase(content).length > 0,
+    );
+    if (suspects.length === 0) return 0;
+    const values = new Set<string>();
+    for (const draft of (await this.scrubber.forWording(workspace))(suspects)) {
+      const { content, passwords } = draft;
+      for (const { value, place } of passwordsInCase(content)) {
         if (passwords === 'MAKE_SECRET') values.add(value);
         else if (!known.includes(value) && !(await this.isStored(workspace, draft, value)))
           throw likelyPassword(content.title.replaceAll(value, '•••'), place);
       }
     }
-    if (values.size === 0) return drafts;
+    if (values.size === 0) return 0;
     authorize(caller, 'edit cases');
     if (![...values].every(isDistinctive) && !caller.roles.includes('ADMIN')) throw tooPlain();
     for (const value of values) await this.inTurn(() => this.makeSecret(caller, value));
-    return scrubbed();
+    return values.size;
   }
 
-  async versionsOf(workspace: string, drafts: readonly CaseDraft[]): Promise<NextVersion[]> {
+  /** By the ids of the parses that the drafts name. An unknown one is refused. */
+  async sourcesOf(workspace: string, drafts: readonly CaseDraft[]): Promise<Map<string | undefined, CaseSource>> {
     const sources = new Map<string | undefined, CaseSource>();
     for (const id of new Set(drafts.flatMap(({ parseId }) => parseId ?? [])))
       sources.set(id, await this.sourceOf(workspace, id));
+    return sources;
+  }
+
+  async versionsOf(workspace: string, drafts: readonly CaseDraft[]): Promise<NextVersion[]> {
+    const sources = await this.sourcesOf(workspace, drafts);
     return drafts.map(({ path, content, files, parseId }) => ({
       ...{ contentHash: contentHash(versionedPartOf({ content, files })), path, content, files: [...files] },
       ...(parseId && { source: sources.get(parseId) }),

@@ -5,6 +5,7 @@ import type { Principal } from '../../domain/access/principal.js';
 import { type CaseDraft, draftsOf, identityOf, isUnchangedSource } from '../../domain/cases/library.js';
 import { Refusal } from '../../domain/common/refusal.js';
 import { counted } from '../../record/files/counted.js';
+import { CallerCommand } from '../platform/caller-command.js';
 import { idNamed } from '../platform/ids.js';
 import { Platform } from '../platform/platform.js';
 import { Scrubber } from '../secrets/scrubber.js';
@@ -14,20 +15,13 @@ import type { CaseImportInput } from './case.inputs.js';
 const SAVES_AT_ONCE = 32;
 
 /** Gives a version with just this content, as a run needs. */
-export class SaveCase extends Command<SavedCase> {
-  constructor(
-    readonly caller: Principal,
-    readonly draft: CaseDraft,
-  ) {
-    super();
-  }
-}
+export class SaveCase extends CallerCommand<CaseDraft, SavedCase> {}
 
 @CommandHandler(SaveCase)
 class SaveCaseHandler {
   constructor(private readonly keeper: CaseKeeper) {}
 
-  async execute({ caller, draft: given }: SaveCase): Promise<SavedCase> {
+  async execute({ caller, input: given }: SaveCase): Promise<SavedCase> {
     const [draft] = (await this.keeper.admit(caller, [given])) as [CaseDraft];
     const [next] = await this.keeper.versionsOf(caller.workspace, [draft]);
     return this.keeper.save(caller, idNamed(caller.workspace, identityOf(draft)), () => next!);
@@ -35,40 +29,27 @@ class SaveCaseHandler {
 }
 
 /** Makes secrets of the passwords in all of a request's cases, or refuses them, before any of its texts is stored. */
-export class SettlePasswords extends Command<void> {
-  constructor(
-    readonly caller: Principal,
-    readonly drafts: readonly CaseDraft[],
-  ) {
-    super();
-  }
-}
+export class SettlePasswords extends CallerCommand<readonly CaseDraft[], number> {}
 
 @CommandHandler(SettlePasswords)
 class SettlePasswordsHandler {
   constructor(private readonly keeper: CaseKeeper) {}
 
-  async execute({ caller, drafts }: SettlePasswords): Promise<void> {
-    const unsettled = drafts.filter(({ passwords = 'KEEP' }) => passwords !== 'KEEP');
-    if (unsettled.length > 0) await this.keeper.admit(caller, unsettled);
+  async execute({ caller, input }: SettlePasswords): Promise<number> {
+    // An unknown parse is refused before any secret is made.
+    await this.keeper.sourcesOf(caller.workspace, input);
+    return this.keeper.settlePasswords(caller, input);
   }
 }
 
 /** Adds a source's cases to the library. One that its source has not changed keeps the edits made to it since. */
-export class AddCases extends Command<SavedCase[]> {
-  constructor(
-    readonly caller: Principal,
-    readonly drafts: readonly CaseDraft[],
-  ) {
-    super();
-  }
-}
+export class AddCases extends CallerCommand<readonly CaseDraft[], SavedCase[]> {}
 
 @CommandHandler(AddCases)
 class AddCasesHandler {
   constructor(private readonly keeper: CaseKeeper) {}
 
-  async execute({ caller, drafts: given }: AddCases): Promise<SavedCase[]> {
+  async execute({ caller, input: given }: AddCases): Promise<SavedCase[]> {
     const drafts = await this.keeper.admit(caller, given);
     const versions = await this.keeper.versionsOf(caller.workspace, drafts);
     const add = (draft: CaseDraft, at: number): Promise<SavedCase> => {
@@ -86,14 +67,7 @@ interface Imported {
   readonly warnings: { place: string; message: string }[];
 }
 
-export class ImportCases extends Command<Imported> {
-  constructor(
-    readonly caller: Principal,
-    readonly input: CaseImportInput,
-  ) {
-    super();
-  }
-}
+export class ImportCases extends CallerCommand<CaseImportInput, Imported> {}
 
 @CommandHandler(ImportCases)
 class ImportCasesHandler {

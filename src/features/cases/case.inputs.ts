@@ -72,6 +72,9 @@ export class CaseSaveAllInput {
   @Has(() => [CaseInput], 'The cases.') @ValidateNested() @Type(() => CaseInput) cases!: CaseInput[];
 }
 
+@InputType({ description: 'Cases that are to be saved or run by later requests.' })
+export class CasePasswordsSettleInput extends CaseSaveAllInput {}
+
 @InputType({ description: 'The whole new content of a case in the library.' })
 export class CaseEditInput extends CaseContentInput {
   @Has(() => ID, 'The case.') id!: string;

@@ -1,14 +1,15 @@
 import { Args, Context, ID, Int, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import type { Member } from '../../domain/access/members.js';
 import type { Principal } from '../../domain/access/principal.js';
+import type { CaseDraft } from '../../domain/cases/library.js';
 import { MemberType } from '../access/access.types.js';
 import { loadMember } from '../access/member-loader.js';
 import { UsesBuses } from '../api/buses.js';
 import { connectionOf, type Page, PageArgs, pageOfList } from '../api/connection.js';
 import { Needs } from '../api/permission.guard.js';
 import { Caller, type RequestContext } from '../api/request-context.js';
-import { AddCases, ImportCases } from './case.commands.js';
-import { CaseImportInput, CaseInput, CaseSaveAllInput, draftOf } from './case.inputs.js';
+import { AddCases, ImportCases, SettlePasswords } from './case.commands.js';
+import { CaseImportInput, CaseInput, CasePasswordsSettleInput, CaseSaveAllInput, draftOf } from './case.inputs.js';
 import { FindArchived, GetCaseVersions, ListCases, ListCaseTags, pickVersion } from './case.queries.js';
 import {
   CaseFilter,
@@ -17,11 +18,15 @@ import {
   CaseResult,
   CaseType,
   caseTypeOf,
+  SettledPasswordsResult,
+  SettledPasswordsType,
   TagCountType,
 } from './case.types.js';
 
 const CaseConnection = connectionOf('Case', CaseType);
 const TagCountConnection = connectionOf('TagCount', TagCountType);
+
+const draftToSave = (input: CaseInput): CaseDraft => ({ ...draftOf(input), passwords: input.passwords ?? 'REFUSE' });
 
 @Resolver(() => CaseType)
 export class CaseResolver extends UsesBuses {
@@ -89,8 +94,20 @@ export class CaseResolver extends UsesBuses {
   @Mutation(() => CaseImportResult, { description: 'Saves several cases, as `caseSave` does one.' })
   @Needs('edit cases')
   async caseSaveAll(@Caller() caller: Principal, @Args('input') { cases }: CaseSaveAllInput): Promise<CaseImportType> {
-    const drafts = cases.map((input) => ({ ...draftOf(input), passwords: input.passwords ?? 'REFUSE' }));
+    const drafts = cases.map(draftToSave);
     return { cases: (await this.commands.execute(new AddCases(caller, drafts))).map(caseTypeOf), warnings: [] };
+  }
+
+  @Mutation(() => SettledPasswordsResult, {
+    description:
+      'Makes secrets of the likely passwords in cases, or refuses them, and stores no case. Send it before the first of several requests, any of which may hold such a value elsewhere.',
+  })
+  @Needs('start runs')
+  async casePasswordsSettle(
+    @Caller() caller: Principal,
+    @Args('input') { cases }: CasePasswordsSettleInput,
+  ): Promise<SettledPasswordsType> {
+    return { secrets: await this.commands.execute(new SettlePasswords(caller, cases.map(draftToSave))) };
   }
 
   @Mutation(() => CaseImportResult, { description: 'Reads the cases in a document, and saves each to the library.' })

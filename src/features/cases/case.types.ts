@@ -86,3 +86,10 @@ export class CaseFilter {
   @MayHave(() => String, 'A tag, in any letter case.') tag?: string | null;
   @MayHave(() => Boolean, 'True for the archived cases, which are otherwise left out.') archived?: boolean | null;
 }
+
+@ObjectType('SettledPasswords', { description: 'What became of the likely passwords in some cases.' })
+export class SettledPasswordsType {
+  @Has(() => Int, 'How many of them became secrets.') secrets!: number;
+}
+
+export const SettledPasswordsResult = orRefusal('SettledPasswords', SettledPasswordsType);

@@ -126,17 +126,18 @@ export class RunSetups {
   }
 
   /** A password that one case makes a secret may also stand in another, in the rules or in a parameter. */
-  settlePasswords(
+  async settlePasswords(
     caller: Principal,
     tests: readonly Pick<RunStartInput, 'case' | 'setups' | 'teardowns'>[],
   ): Promise<void> {
     const cases = tests.flatMap((test) => [test.case ?? [], test.setups, test.teardowns].flat());
     const distinct = new Map(cases.map((one) => [JSON.stringify(one), one]));
-    return this.commands.execute(new SettlePasswords(caller, [...distinct.values()].map(draftOf)));
+    await this.commands.execute(new SettlePasswords(caller, [...distinct.values()].map(draftOf)));
   }
 
+  /** After `settlePasswords`, so that what is left of them is to be kept. */
   private save(caller: Principal, input: CaseInput): Promise<SavedCase> {
-    return this.commands.execute(new SaveCase(caller, draftOf(input)));
+    return this.commands.execute(new SaveCase(caller, { ...draftOf(input), passwords: 'KEEP' }));
   }
 
   async caseOf(caller: Principal, input: Pick<RunStartInput, 'case' | 'caseId' | 'caseVersion'>): Promise<SavedCase> {

@@ -3,6 +3,7 @@ import type { Principal } from '../../domain/access/principal.js';
 import { originsOf } from '../../domain/environments/origins.js';
 import { checkValue, programName, type Secret, secretName } from '../../domain/secrets/secrets.js';
 import { isOtpauthUri, readTotp } from './one-time-codes.js';
+import { Scrubber } from './scrubber.js';
 import { SecretStore } from './secret-store.js';
 import type { SecretInput } from './secret.types.js';
 
@@ -18,6 +19,24 @@ class ListSecretsHandler {
 
   async execute({ workspace }: ListSecrets): Promise<Secret[]> {
     return [...(await this.store.list(workspace)).values()].sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  }
+}
+
+export class FindSecretIn extends Query<string | null> {
+  constructor(
+    readonly workspace: string,
+    readonly text: string,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(FindSecretIn)
+class FindSecretInHandler {
+  constructor(private readonly scrubber: Scrubber) {}
+
+  execute({ workspace, text }: FindSecretIn): Promise<string | null> {
+    return this.scrubber.secretIn(workspace, Buffer.from(text));
   }
 }
 
@@ -67,4 +86,4 @@ class DeleteSecretHandler {
   }
 }
 
-export const SECRET_HANDLERS = [ListSecretsHandler, SetSecretHandler, DeleteSecretHandler];
+export const SECRET_HANDLERS = [ListSecretsHandler, FindSecretInHandler, SetSecretHandler, DeleteSecretHandler];

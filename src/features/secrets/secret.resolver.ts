@@ -8,7 +8,7 @@ import { connectionOf, type Page, PageArgs, pageOfList } from '../api/connection
 import { Needs } from '../api/permission.guard.js';
 import { orRefusal } from '../api/refusals.js';
 import { Caller, type RequestContext } from '../api/request-context.js';
-import { DeleteSecret, ListSecrets, SetSecret } from './secret.handlers.js';
+import { DeleteSecret, FindSecretIn, ListSecrets, SetSecret } from './secret.handlers.js';
 import { SecretInput, SecretType } from './secret.types.js';
 
 const SecretConnection = connectionOf('Secret', SecretType);
@@ -20,6 +20,15 @@ export class SecretResolver extends UsesBuses {
   @Needs('read runs')
   async secrets(@Caller() caller: Principal, @Args() page: PageArgs): Promise<Page<SecretType>> {
     return pageOfList(await this.queries.execute(new ListSecrets(caller.workspace)), page, this.limits.listPage);
+  }
+
+  @Query(() => String, {
+    nullable: true,
+    description: 'The name of a secret whose whole value is in a text, for which an upload of it would be refused.',
+  })
+  @Needs('start runs')
+  secretIn(@Caller() caller: Principal, @Args('text') text: string): Promise<string | null> {
+    return this.queries.execute(new FindSecretIn(caller.workspace, text));
   }
 
   @ResolveField(() => [String], { description: 'The desktop programs that it may be typed into.' })
