@@ -80,7 +80,7 @@ export class Draft {
   private namesExpected = false;
   private readonly parts: Partial<Record<Field, string[]>> = {};
   /** The ledger's entries for the lines of its conditions and criteria. */
-  private readonly listed = { preconditions: new Set<number>(), outcomes: new Set<number>() };
+  private readonly listed: Record<'preconditions' | 'outcomes', number[]> = { preconditions: [], outcomes: [] };
   private expectedBeforeSteps = 0;
   private caption: Caption | undefined;
 
@@ -111,8 +111,8 @@ export class Draft {
     else if (isOutcome(field)) this.addOutcome(field, line);
     else addEntry(this.part(field), line);
     if (line.entry === undefined) return;
-    if (field === 'preconditions') this.listed.preconditions.add(line.entry);
-    else if (isOutcome(field)) this.listed.outcomes.add(line.entry);
+    if (field === 'preconditions') this.listed.preconditions.push(line.entry);
+    else if (isOutcome(field)) this.listed.outcomes.push(line.entry);
   }
 
   private addOutcome(field: Field, line: Line): void {
@@ -150,7 +150,6 @@ export class Draft {
   private addPastResult(line: Line): void {
     this.add('description', line);
     this.pastResults.push(line);
-    this.listed.outcomes.delete(line.entry!);
   }
 
   /** Results that are listed between steps hold at that point, not at the end. */
@@ -181,7 +180,12 @@ export class Draft {
 
   /** The ledger's entries for what is run or checked in each case that it is, or that stands under it. */
   get sharedEntries(): number[] {
-    return [...this.listed.preconditions, ...this.listed.outcomes, ...this.background.entries];
+    return [...this.listed.preconditions, ...this.outcomeEntries, ...this.background.entries];
+  }
+
+  private get outcomeEntries(): number[] {
+    const past = new Set(this.pastResults.map(({ entry }) => entry));
+    return this.listed.outcomes.filter((entry) => !past.has(entry));
   }
 
   get statesOutcome(): boolean {
@@ -201,7 +205,9 @@ export class Draft {
   get hasSteps(): boolean {
     const { guessed, steps } = this;
     if (steps.length === 0) return false;
-    if (this.labelled || this.declared || this.statesOutcome || this.isNamed) return true;
+    if (this.labelled || this.declared || this.statesOutcome || namesCase(this.heading)) return true;
+    if (guessed.length > 0 && guessed.every(isFact)) return false;
+    if (this.isNamed) return true;
     if (this.part('preconditions').length > 0) return true;
     if (this.parent?.labelled && this.parent.steps.length > 0) return false;
     // Its list of cases has shown what it is, whatever its verbs.
@@ -234,7 +240,7 @@ export class Draft {
     for (const child of this.children) {
       if (child.steps.length > 0 || child.children.length > 0 || child.declared || namesCase(child.heading)) continue;
       for (const field of OUTCOMES) for (const text of child.part(field).splice(0)) this.part(field).push(text);
-      for (const entry of child.listed.outcomes) this.listed.outcomes.add(entry);
+      for (const entry of child.outcomeEntries) this.listed.outcomes.push(entry);
     }
   }
 
@@ -243,7 +249,7 @@ export class Draft {
     if (!this.followsPreconditions || this.labelled || this.statesOutcome) return;
     for (const { action, data } of this.steps.steps())
       this.part('preconditions').push(data ? `${action}\n${data}` : action);
-    for (const entry of [...this.steps.entries, ...this.steps.dataEntries]) this.listed.preconditions.add(entry);
+    for (const entry of [...this.steps.entries, ...this.steps.dataEntries]) this.listed.preconditions.push(entry);
     this.steps.clear();
   }
 

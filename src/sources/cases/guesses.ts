@@ -21,8 +21,9 @@ const NAMES_RECORD =
 const NAMES_GUIDE =
   /^\P{L}*(?:(?:contribut(?:ing|e)|code of conduct|install(?:ation|ing)|getting started|quick ?start|how to|tutorial|faq)(?!\p{L})|(?:install|usage|(?:key |main )?features|to ?dos?|tasks|action items|next steps|tips)\W*$)|(?:guide(?:lines)?|policy)\W*$/iu;
 
-/** Its list may only get things ready for the tests beside it. */
-const NAMES_PREPARATION = /(?:set-?up|preparations?|pre-?flight|clean-? ?up|requirements|conventions)\W*$/i;
+/** Its list may only help with the tests beside it. */
+const NAMES_AID =
+  /^\P{L}*(?:install|debug|note)\b|(?:set-?up|preparations?|pre-?flight|clean-? ?up|requirements|conventions)\W*$/iu;
 
 /** Headings of lists that nobody is to carry out as a test, in any document. */
 const NAMES_NO_TEST = new RegExp(
@@ -87,7 +88,7 @@ export function standingOf(draft: Draft, file: string, isAmidOtherText: boolean)
   if (!isList && !isPlain && draft.children.some(({ hasSteps }) => hasSteps)) return 'noTest';
   if (isOfOther) return isOfTests || (acts && checks && areSteps) ? 'doubtful' : 'noTest';
   if (isPlain || (isOfTests && isList && areSteps && (acts || checks)))
-    return (isAmidOtherText && !isOfTests) || NAMES_PREPARATION.test(heading) ? 'doubtful' : 'evident';
+    return (isAmidOtherText && !isOfTests) || NAMES_AID.test(heading) ? 'doubtful' : 'evident';
   const mayBeTest = acts || areSteps || draft.guessed.some(({ marker }) => marker === 'number');
   return isOfTests || (mayBeTest && !isAmidOtherText) ? 'doubtful' : 'noTest';
 }

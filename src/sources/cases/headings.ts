@@ -1,8 +1,8 @@
 import type { Block, Heading, Line } from './block.js';
-import { idIn, namesCase } from './draft.js';
+import { idIn, isOutcome, namesCase } from './draft.js';
 import { type Label, isList } from './names.js';
 import { fieldOpenedBy, isIndented, type Position, TITLE_LINE } from './position.js';
-import { looksLikeStep } from './wording.js';
+import { looksLikeAction, looksLikeStep, mayBeResult, mentionsCheck } from './wording.js';
 
 /** Its subheadings and lists say what to do if a test fails. */
 const ADVICE = /troubleshooting|^known /i;
@@ -56,10 +56,14 @@ export function isSharedPart({ draft }: Position, { field }: Label, level: numbe
 export const numbersResults = ({ section }: Position, { field, value }: Label, level: number): boolean =>
   field === 'expected' && !value && section?.field === field && level > section.level;
 
+const givesOrder = ({ marker, text }: Line): boolean =>
+  marker !== null && looksLikeAction(text) && !mayBeResult(text) && !mentionsCheck(text);
+
 /** Whether a heading only divides a part of the case, which goes on under it. */
 export function dividesPart({ draft, section }: Position, level: number, next: Block | undefined): boolean {
   const isDivisible = section && (isList(section.field) || ADVICE.test(section.name ?? ''));
-  if (isDivisible && level > section.level && !fieldOpenedBy(next)) return true;
+  const headsActions = section && isOutcome(section.field) && next?.kind === 'line' && givesOrder(next);
+  if (isDivisible && level > section.level && !fieldOpenedBy(next) && !headsActions) return true;
   const { head, awaitsThen } = draft.steps;
   if (!head || next?.kind !== 'line') return false;
   return ((next.number ?? 0) > 1 && !isIndented(head, next)) || (awaitsThen && /^(?:when|then) /i.test(next.text));

@@ -68,7 +68,7 @@ export function isEntryOfStep({ draft: { steps } }: Position, { value }: Label, 
   if (/^actual/i.test(line.text) || !steps.isUnder(line)) return false;
   const isEntry = !isRemark(line.text, value);
   if (steps.introducesEntries) return isEntry || line.marker !== null || steps.awaitsText;
-  return isEntry && head.indent >= 0 && isIndented(line, head);
+  return isEntry && (head.indent >= 0 ? isIndented(line, head) : line.marker === 'number');
 }
 
 /** In a list of labels, such as `- Steps:` and `- Owner: Ann`, an unknown one is no step. */

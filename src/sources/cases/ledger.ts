@@ -25,7 +25,7 @@ export class Ledger {
     const { draft } = at;
     if (draft !== before && draft.heading !== '' && draft.place === line.place) draft.titleLine = line;
     const section = at.section ?? (draft === before ? open : undefined);
-    this.entries.push({ line, draft, section, stepsAbove: draft.steps.length });
+    this.entries.push({ line: slim(line), draft, section, stepsAbove: draft.steps.length });
   }
 
   /** One warning for each part that has unused lines that may matter, less those that `told` has the place of. */
@@ -53,15 +53,39 @@ export class Ledger {
   /** Whether the line begins the only paragraph or item under its label. */
   private isAlone(at: number): boolean {
     const { entries } = this;
-    const { section, line } = entries[at]!;
-    if (!section || (section.first ?? line) !== line) return false;
+    const { draft, section, line } = entries[at]!;
+    if (!section || (section.first ?? line).entry !== at) return false;
     const next = entries[at + 1];
-    return next?.section !== section || labelOf(next.line.text) !== undefined || carriesOn(line.text, next.line);
+    if (!next || next.draft !== draft || next.line.bold || labelOf(next.line.text)) return true;
+    // A title's part ends with its first line, and the list of steps may follow at once.
+    return carriesOn(line.text, next.line) || (next.section !== section && next.line.marker !== null);
   }
 }
 
+/** A line as it was read takes several times this memory, and all of them are kept until the end. */
+function slim(line: Line): Line {
+  const { kind, text, place, indent, marker, number, after, entry } = line;
+  const { bold, stressed, boxed, literal, headsResults, isCaption } = line;
+  return {
+    kind,
+    text,
+    place,
+    indent,
+    marker,
+    number,
+    after,
+    entry,
+    bold,
+    stressed,
+    boxed,
+    literal,
+    headsResults,
+    isCaption,
+  };
+}
+
 function adviceOn({ line, draft, section }: Leftover, { cases }: Outcome): string {
-  if (line === draft.titleLine) return ' It was taken for a title.';
+  if (line.entry === draft.titleLine?.entry) return ' It was taken for a title.';
   if (section?.field === 'preconditions' && !cases.has(draft))
     return " It is a precondition of no case: put it under a case's title, or above them all.";
   const isPassedList = !section && line.marker && !cases.has(draft) && draft.hasSteps;

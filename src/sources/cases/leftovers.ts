@@ -32,8 +32,8 @@ interface Around {
   isAlone: boolean;
 }
 
-const OF_PAST_RUN = /^\W*(?:actual|status|overall|pass\W*fail)/i;
-const OF_OTHER_WORK = /^\W*(?:related|references?|requirements?)\b/i;
+const OF_PAST_RUN = /^\W*(?:actual|overall)/i;
+const OF_OTHER_WORK = /^\W*(?:related|references?|requirements?|status)\b/i;
 const OF_FREE_TEXT = /note|comment|remark|clean|tear|troubleshoot/i;
 const BY_HAND = /["“]|^(?:click|tap|press|type)\b/i;
 const FACT = /^[\p{L}\d /#()-]{1,30}: \S/u;
@@ -41,7 +41,7 @@ const FACT = /^[\p{L}\d /#()-]{1,30}: \S/u;
 /** Whether a line that nothing runs or checks may have been meant as a step or a result. Only what is named here is let pass. */
 export function mayMatter(entry: Leftover, { outcome, isData, isAlone }: Around): boolean {
   const { line, draft, section } = entry;
-  if (line === draft.titleLine) return titleMayMatter(entry, outcome);
+  if (line.entry === draft.titleLine?.entry) return titleMayMatter(entry, outcome);
   const label = line.literal ? undefined : labelOf(line.text);
   const { field, name = '' } = label ?? section ?? {};
   const text = label?.value ?? line.text;
@@ -52,14 +52,14 @@ export function mayMatter(entry: Leftover, { outcome, isData, isAlone }: Around)
 
   // A label says what its one value is, however that is worded.
   const isNamed = label !== undefined || (isAlone && !line.number);
-  if (isNamed && (field === 'title' || field === 'id' || OF_OTHER_WORK.test(name))) return false;
+  if (isNamed && (field === 'title' || OF_OTHER_WORK.test(name))) return false;
   if (isNamed && field === 'description' && (!outcome.cases.has(draft) || draft.checksSomething)) return false;
   if (OF_PAST_RUN.test(name)) return !isNamed && (looksLikeAction(text) || asksForCheck(text) || isStray);
   if (holdsStep(text) || (isStray && !(line.stressed && FACT.test(text)))) return true;
 
   // Words may be of any language, so the rest is told by where it stands.
   if (isData || line.headsResults || line.isCaption) return false;
-  if (isList(field)) return true;
+  if (isList(field) || (line.number! > 0 && section?.field === 'steps' && !line.bold)) return true;
   const holdsValues = name !== '' && field !== 'description' && !OF_FREE_TEXT.test(name);
   if (holdsValues || label) return false;
   if (line.literal && /^\s*1[.)] \p{L}/mu.test(text)) return true;

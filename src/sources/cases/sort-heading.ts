@@ -11,11 +11,11 @@ import { looksLikeStep } from './wording.js';
 export function sortHeading(at: Filing, heading: Heading, line: Line, next: Block | undefined): void {
   const { text, level, place } = heading;
   const opened = fieldOpenedBy(next);
-  const label = labelOf(line.text.replace(/^\d+ /, ''));
+  const label = labelOfHeading(line.text);
+  const isAboveAction = next?.kind === 'line' && /^action\b/i.test(next.text) && opened === 'steps';
   if ((line.marker && /^step/i.test(text)) || (!label && splitExpected(text).length > 1)) {
     at.open({ field: 'steps', value: '' }, level);
-    const isCaption = next?.kind === 'line' && /^action\b/i.test(next.text) && opened === 'steps';
-    if (isCaption) at.addCaption(line);
+    if (isAboveAction) at.addCaption(line);
     else if (line.text) at.addStep({ ...line, indent: -1 });
     return;
   }
@@ -26,7 +26,8 @@ export function sortHeading(at: Filing, heading: Heading, line: Line, next: Bloc
   }
   // A case may have a heading for its id, and then one for its title.
   const isAboveTitle = opened === 'title' && next?.kind === 'heading' && next.level === level;
-  if (label?.field === 'id' && label.value && isAboveTitle) at.begin('', level, place);
+  const isUnderCases = level > at.draft.level && /\b(?:cases|scenarios|tests)\W*$/i.test(at.draft.heading.slice(-20));
+  if (label?.field === 'id' && label.value && (isAboveTitle || isUnderCases)) at.begin('', level, place);
   if (isInHeader(at, heading, label)) return at.open(label ?? { field: 'aside', value: '' }, level, line);
   if (label && numbersResults(at, label, level)) return;
   if (label && headsPart(at, label, level, next)) return openPart(at, label, level, line);
@@ -35,9 +36,18 @@ export function sortHeading(at: Filing, heading: Heading, line: Line, next: Bloc
   const isUnderSteps = at.section?.field === 'steps' && level > at.section.level;
   if (isUnderSteps && (opened === 'expected' || opened === 'data' || isNumberedStep) && !namesCase(text))
     at.addStep({ ...line, indent: -1 });
-  else if (namesCase(text) || !dividesPart(at, level, next))
+  else if (
+    namesCase(text) ||
+    !((isUnderSteps && isAboveAction && at.draft.steps.lastNamed > 0) || dividesPart(at, level, next))
+  )
     at.begin(label?.field === 'title' && label.value ? label.value : text, level, place);
   else at.addCaption(line);
+}
+
+/** `Expected User Experience` names a part, and is no result in it. */
+function labelOfHeading(text: string): Label | undefined {
+  const label = labelOf(text.replace(/^\d+ /, ''));
+  return label && /^Expected(?: (?:\p{Lu}\p{Ll}+|[/&]))+$/u.test(text) ? { ...label, value: '' } : label;
 }
 
 function openPart(at: Filing, label: Label, level: number, line: Line): void {
