@@ -49,10 +49,10 @@ describe('rows with no title', () => {
   });
 
   it.each([
-    ['Module,Steps,Expected\nCart,Add it,Added\nMail,Send it,Sent\nMail,Open it,Opened', ['row 3']],
+    ['Module,Steps,Expected\nCart,Add it,Added\nMail,Send it,Sent\nMail,Open it,Opened', ['row 2']],
     ['No,Action,Expected\n1,Add it,Added\n2,Pay,Paid\n1,Send it,Sent', ['row 4']],
     ['Title,Steps,Expected\nA,1. Open 2. Save,Saved\n,1. Open 2. Close,Closed', ['row 3']],
-    ['No,Action,Expected\n1,Add it,Added\n2,Pay,Paid', []],
+    ['Step,Action,Expected\n1,Add it,Added\n2,Pay,Paid', []],
   ])('are pointed out where one may begin a case: %j', async (text, places) => {
     expect(await placesIn('a.csv', text)).toEqual(places);
   });

@@ -54,12 +54,31 @@ type Content =
   | { kind: 'group'; level: number; text: string; place: string }
   // A guess is a row with no title, which is a case only if the table is not itself in one.
   | { kind: 'case'; text: string; place: string; isGuess?: boolean }
+  // Rows with no title that were taken for steps. That is no guess if the table is itself in a case.
+  | { kind: 'rows'; place: string }
   | { kind: 'field'; field: Field; text: string; place: string; row?: string }
   | ({ kind: 'step' } & WrittenStep)
   | ({ kind: 'background' } & WrittenStep)
   | { kind: 'warning'; message: string; place: string };
 
-export type Emit = (block: Block) => void;
+/** What a source keeps values under. */
+export interface Slot {
+  kind: 'column' | 'row' | 'label' | 'key' | 'part';
+  name: string;
+  /** `part` is run or checked, `check` is named as if it were, and `record` tells how an earlier run went. */
+  role: 'part' | 'check' | 'input' | 'summary' | 'remark' | 'record' | 'unknown';
+}
+
+/** Cells or values as the source has them, which are held against its cases at the end. */
+export interface Values {
+  kind: 'values';
+  texts: readonly string[];
+  /** The last holds for any further texts. */
+  slots: readonly Slot[];
+  place: string;
+}
+
+export type Emit = (block: Block | Values) => void;
 
 export interface SourceWarning {
   place: string;
@@ -94,6 +113,11 @@ export function resultsWithoutSteps({ place }: Line): SourceWarning {
 export function takenForCases({ place }: { place: string }): SourceWarning {
   const advice = 'Add a "Title" column, or put a "Title:" line above them if they are one case.';
   return { place, message: `These rows have no titles, and each was taken for a case. ${advice}` };
+}
+
+export function takenForSteps({ place }: { place: string }): SourceWarning {
+  const advice = 'If each is a case, add a "Title" column. If not, number them in a "Step" column.';
+  return { place, message: `These rows have no titles, and were taken for the steps of one case. ${advice}` };
 }
 
 export function struckOut({ text, place }: { text: string; place: string }): Block {

@@ -1,6 +1,7 @@
 import type { TestCase } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
-import { type Block, type SourceWarning, takenForPastResult } from './block.js';
+import { ValueLedger } from '../tables/value-ledger.js';
+import { type Block, type SourceWarning, takenForPastResult, type Values } from './block.js';
 import { CaseFinder } from './case-finder.js';
 import { bytesOfCopy, Copies } from './copies.js';
 import type { Draft } from './draft.js';
@@ -23,6 +24,7 @@ export interface SourceContents {
 export class CaseBuilder {
   private readonly ledger = new Ledger();
   private readonly outline = new Outline(this.ledger);
+  private readonly values = new ValueLedger();
   private waiting: Block | undefined;
   private counted: Draft | undefined;
   private count = 0;
@@ -36,7 +38,8 @@ export class CaseBuilder {
     this.copies = new Copies(name, limits);
   }
 
-  readonly add = (block: Block | undefined): void => {
+  readonly add = (block: Block | Values | undefined): void => {
+    if (block?.kind === 'values') return this.values.note(block);
     // A warning must not hide the next line from the one before it.
     if (block?.kind === 'warning') return void this.outline.at.warnings.push(block);
     // Readers copy these themselves: a Background, a merged cell, a precondition that is named by its id.
@@ -45,6 +48,7 @@ export class CaseBuilder {
       this.copies.add(block.text.split('\n').reduce((sum, text) => sum + bytesOfCopy(text), 0));
     const next = block && withKnownLabel(block);
     if (this.waiting) this.outline.read(this.waiting, next);
+    if (this.waiting) this.values.follow(this.waiting.place, this.outline.at.draft);
     this.waiting = next;
     if (next?.kind === 'heading' || (next?.kind === 'line' && !next.marker))
       this.changeParts.add(changePartOf(next.text));
@@ -66,10 +70,14 @@ export class CaseBuilder {
       ...(draft.declared ? loneResultOf(testCase, draft.place) : []),
     ]);
     const lost = this.ledger.warnings(outcomeOf(found), [...warnings, ...doubts]);
+    const lostValues = this.values.warnings(found, [...warnings, ...lost]);
     const review = reviewCases(found.map(({ draft, testCase }) => ({ testCase, place: draft.place })));
     return {
       cases: found.map(({ testCase }) => testCase),
-      warnings: [...warnings, ...lost, ...doubts, ...review].map(({ place, message }) => ({ place, message })),
+      warnings: [...warnings, ...lost, ...lostValues, ...doubts, ...review].map(({ place, message }) => ({
+        place,
+        message,
+      })),
     };
   }
 

@@ -1,4 +1,4 @@
-import { type Block, type Line, takenForCases } from './block.js';
+import { type Block, type Line, takenForCases, takenForSteps } from './block.js';
 import { Filing } from './filing.js';
 import type { Ledger } from './ledger.js';
 import { linesOf, readLine } from './lines.js';
@@ -31,6 +31,7 @@ export class Outline {
       return ledger.enter(line, at, () => sortHeading(at, block, line, next));
     }
     if (block.kind === 'warning') return void at.warnings.push(block);
+    if (block.kind === 'rows') return void (at.draft.isStatedCase || at.warnings.push(takenForSteps(block)));
     if (block.kind === 'field') return this.readField(block);
     at.section = undefined;
     if (block.kind === 'group') at.begin(block.text, block.level, block.place);

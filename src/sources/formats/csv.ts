@@ -1,4 +1,5 @@
 import { parse } from 'csv-parse/sync';
+import { excerpt } from '../cases/block.js';
 import { fieldNamed } from '../cases/names.js';
 import { TableReader } from '../tables/table-reader.js';
 import { cellText } from '../tables/rich-text.js';
@@ -24,6 +25,14 @@ export const read: Reader = (source, emit) => {
   const [directive, stated] = /^"?sep=(.)"?\n/i.exec(text) ?? [''];
   const delimiter = stated ?? separatorOf(text);
   let row = 0;
+  // Where separators have no space after them, one that has may belong to a sentence.
+  const sentence = new RegExp(
+    `[\\p{L}\\d]{1,20}[${delimiter === ';' ? ';' : ','}] [\\p{Ll}\\d][\\p{L}\\d.]{0,20}`,
+    'u',
+  );
+  const unquoted = (raw: string): string => raw.replace(/"[^"]*"/g, '"');
+  const mayBeCut = ',;'.includes(delimiter) && sentence.test(unquoted(text));
+  let isSpaced = false;
   parse(text.slice(directive.length), {
     delimiter,
     record_delimiter: '\n',
@@ -31,13 +40,22 @@ export const read: Reader = (source, emit) => {
     // People type `Click "Save"` into a cell that is not quoted.
     relax_quotes: true,
     ltrim: true,
-    on_record: (cells: string[]) => {
+    raw: mayBeCut,
+    on_record: (record: string[] | { record: string[]; raw: string }) => {
+      const [cells, raw] = 'raw' in record ? [record.record, unquoted(record.raw)] : [record, ''];
       row++;
       if (table.overflows(cells))
         throw new Error(
           `row ${row} has more cells than the header. Put quotes around text that holds ${JSON.stringify(delimiter)}.`,
         );
+      const { columns } = table;
+      const [cut] = (columns && !isSpaced && sentence.exec(raw)) || [];
+      if (cut) {
+        const message = `${excerpt(cut)} was parted into two cells. If it is one text, put quotes around its cell.`;
+        emit({ kind: 'warning', place: `row ${row}`, message });
+      }
       table.read(cells.map(cellText), `row ${row}`);
+      if (table.columns !== columns) isSpaced = raw.includes(`${delimiter} `);
       return null;
     },
   });

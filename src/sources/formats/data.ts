@@ -1,75 +1,14 @@
-import { declares } from '../../domain/runs/placement.js';
-import { type Emit, unused } from '../cases/block.js';
-import { linesOf } from '../cases/lines.js';
+import type { InputLimits } from '../../domain/common/input-limits.js';
+import type { Emit } from '../cases/block.js';
 import { type Field, fieldNamed, namesExpectation } from '../cases/names.js';
 import { looksLikeStep } from '../cases/wording.js';
 import { CaseRows } from '../tables/case-rows.js';
-import { emitSteps } from '../tables/cell-steps.js';
-import { namesCheck } from '../tables/column-names.js';
+import { namesTest } from '../tables/column-names.js';
 import { Columns } from '../tables/columns.js';
-import { entriesOf, type Entry, isObject, namesNumberedStep, readSteps, spelt, textIn } from '../tables/data-steps.js';
-
-/** `expected 1` beside `step 1` holds after that step, not at the end. */
-function resultsOfSteps(entries: readonly Entry[]): Set<string> {
-  if (!entries.some(([name]) => namesNumberedStep(name))) return new Set();
-  return new Set(entries.flatMap(([name, , field]) => (field === 'expected' && /\d$/.test(name) ? name : [])));
-}
-
-function holdsExpectation(value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return Object.entries(value).some(([name, inner]) => namesExpectation(name) || holdsExpectation(inner));
-}
-
-/** The parts of a case that are not its steps. A tag may be an object with a name. */
-export function emitFields(entries: readonly Entry[], place: string, emit: Emit): void {
-  const ofSteps = resultsOfSteps(entries);
-  for (const [name, value, field] of entries.map(spelt)) {
-    if (typeof value === 'string' && declares(`${name}:${value}`))
-      emit({ kind: 'field', field: 'tags', text: `${name}:${value}`, place });
-    if (/clean|teardown/i.test(name) && field === 'aside' && textIn(value))
-      emit(unused({ text: textIn(value), place }));
-    if (field === 'data' && holdsExpectation(value)) emit(unused({ text: textIn(value), place }));
-    if (ofSteps.has(name)) continue;
-    if (!field || field === 'steps' || field === 'aside' || field === 'number') continue;
-    for (const item of [value].flat()) {
-      const text = textIn(field === 'tags' && isObject(item) ? (item.name ?? item.title) : item);
-      if (text)
-        emit(
-          field === 'data'
-            ? { kind: 'field', field: 'description', text: `${name}: ${text}`, place }
-            : { kind: 'field', field, text, place },
-        );
-    }
-  }
-}
-
-/** The steps under each key that has any. A bare list that another one repeats, with results, is read once. */
-export function emitOwnSteps(entries: readonly Entry[], placeOf: (name: string) => string, emit: Emit): void {
-  const lists = entries.filter(
-    ([name, value, field]) => field === 'steps' && Array.isArray(value) && !namesNumberedStep(name),
-  );
-  const ofSteps = resultsOfSteps(entries);
-  for (const [name, inner, field] of entries) {
-    const place = placeOf(name);
-    if (ofSteps.has(name)) readSteps({ expected: inner }, place, emit);
-    if (field !== 'steps') continue;
-    const items: unknown = typeof inner === 'string' ? linesOf(inner, place).map(({ text }) => text) : inner;
-    const isRepeatedIn = ([, other]: Entry): boolean =>
-      Array.isArray(items) &&
-      Array.isArray(other) &&
-      items.length === other.length &&
-      other.every((step, at) => isObject(step) && Object.values(step).includes(items[at]));
-    if (lists.some(isRepeatedIn)) continue;
-    if (typeof inner === 'string') emitSteps({ action: textIn(inner), expected: '', data: '', place }, emit);
-    else if (isObject(inner) && Object.keys(inner).every((each) => /\d$/.test(each)))
-      readSteps(
-        Object.entries(inner).map(([key, step]) => (fieldNamed(key) === 'expected' ? { expected: step } : step)),
-        place,
-        emit,
-      );
-    else readSteps(inner, place, emit);
-  }
-}
+import { emitCase, emitFields } from '../tables/data-parts.js';
+import { entriesOf, type Entry, isObject, namesNumberedStep, readSteps, textIn } from '../tables/data-steps.js';
+import { DataValues } from '../tables/data-values.js';
+import { type Bodies, bodiesIn, emitBody } from './data-bodies.js';
 
 /** A list may give one case's parts as an item each, such as `- name: Pay` and `- step 1: …`. */
 function joined(list: unknown[]): Record<string, unknown> | undefined {
@@ -92,9 +31,46 @@ function unwrapped(entries: Entry[]): Entry[] {
   return [...only, ...entries.filter((_, at) => inner[at] !== only)];
 }
 
+const OF_A_JOB = /^(?:runs-on|docker|executor|machine|pool)$/;
+const OF_A_COMMAND =
+  /^(?:run|uses|script|task|template|bash|sh|shell|pwsh|powershell|checkout|commands?|image|args|plugins)$/;
+
+/** A build's steps run programs, and none says in words what to do or to expect. */
+function isPipeline(entries: Entry[], ofSteps: Entry[]): boolean {
+  const isWorded = ([name, value, field]: Entry): boolean =>
+    /^(?:steps|expected|description)$/.test(field ?? '') ||
+    name === 'target' ||
+    (name === 'task' && textIn(value).includes(' '));
+  if (entries.some(([name]) => name === 'runs-on')) return true;
+  if (ofSteps.some(isWorded) || entries.some(([, , field]) => field === 'expected')) return false;
+  return (
+    ofSteps.some(([name]) => OF_A_COMMAND.test(name)) ||
+    entries.some(([name, value]) => OF_A_JOB.test(name) && typeof value === 'object')
+  );
+}
+
+/** The entries of an object, in which `steps` or `action` has no meaning unless it is a test's. */
+function ownEntriesOf(object: Record<string, unknown>): Entry[] {
+  const entries = unwrapped(entriesOf(object));
+  const steps = entries.filter(([, , field]) => field === 'steps');
+  if (steps.length === 0) return entries;
+  const ofSteps: Entry[] = [];
+  for (const [, value] of steps)
+    for (const step of Array.isArray(value) ? value : [value]) if (isObject(step)) entriesOf(step, ofSteps);
+  const isTest =
+    !isPipeline(entries, ofSteps) &&
+    (steps.some(([name]) => name === 'steps') ||
+      ofSteps.some(([name]) => namesExpectation(name)) ||
+      namesTest(
+        entries.map(([name]) => name),
+        entries.map(([, , field]) => field),
+      ));
+  return isTest ? entries : entries.filter((entry) => !steps.includes(entry));
+}
+
 /** An object's entries, with Gherkin's keywords as steps. */
 function partsOf(object: Record<string, unknown>): Entry[] {
-  const entries = unwrapped(entriesOf(object));
+  const entries = ownEntriesOf(object);
   const has = (keyword: string): boolean => entries.some(([name]) => name.toLowerCase() === keyword);
   if (entries.some(([, , field]) => field === 'steps'))
     return entries.map(([name, value, field]) => [
@@ -124,26 +100,31 @@ function holdsSteps(value: unknown): boolean {
   return typeof value === 'object' && value !== null && (hasSteps(value) || Object.values(value).some(holdsSteps));
 }
 
-/** Whether a key that a case has, and that is not known, may hold steps or results. */
-function mayBePartOfTest([name, value]: Entry): boolean {
-  const text = textIn(value);
-  if (namesExpectation(name) || holdsExpectation(value)) return true;
-  const isWorded = /[^\s:] \S|[^\p{ASCII}]{4}/u.test(text);
-  return (/\s/.test(text) && looksLikeStep(text)) || (isWorded && (namesCheck(name) || holdsSteps(value)));
+export async function readData(name: string, value: unknown, emit: Emit, limits: InputLimits): Promise<void> {
+  const bodies = await bodiesIn(name, value, hasSteps, limits);
+  // Rows are accounted for below, with all else.
+  findCases(value, { bodies, emit: (block) => (block.kind === 'values' ? undefined : emit(block)) });
+  new DataValues(emit, bodies).note(value, '');
+}
+
+interface Reading {
+  bodies: Bodies;
+  emit: Emit;
 }
 
 /** Finds the cases in JSON or YAML at any depth: a case is an object that has steps. */
-export function readData(value: unknown, emit: Emit, path = '', key = '', depth = 1, isAmongCases = false): void {
+function findCases(value: unknown, reading: Reading, path = '', key = '', depth = 1, isAmongCases = false): void {
+  const { bodies, emit } = reading;
   const place = path || 'the top level';
   if (Array.isArray(value)) {
     if (!path && value.every((item) => typeof item === 'string') && value.some(looksLikeStep))
       return readSteps(value, '', emit);
     const whole = joined(value);
-    if (whole) return readData(whole, emit, path, key, depth, isAmongCases);
+    if (whole) return findCases(whole, reading, path, key, depth, isAmongCases);
     const rows = value.filter(isObject);
     const isFlat =
       rows.length === value.length &&
-      !rows.some((row) => 'when' in row && 'then' in row) &&
+      !rows.some((row) => ('when' in row && 'then' in row) || Object.values(row).some((cell) => bodies.has(cell))) &&
       rows.every((row) => Object.values(row).every((cell) => typeof cell !== 'object' || cell === null));
     const columns = isFlat ? Columns.inRow([...new Set(rows.flatMap(Object.keys))]) : undefined;
     const table = columns && new CaseRows(columns, emit);
@@ -155,20 +136,28 @@ export function readData(value: unknown, emit: Emit, path = '', key = '', depth 
         ),
       );
       table.end();
-    } else if (rows.length > 1 && value.every(isLoneStep)) readSteps(value, path, emit);
+    } else if (rows.length > 1 && value.every(isLoneStep) && value.some(hasSteps)) readSteps(value, path, emit);
     else {
       const hasCases = value.some(hasSteps);
-      value.forEach((item, at) => readData(item, emit, `${path}[${at}]`, '', depth, hasCases));
+      value.forEach((item, at) => findCases(item, reading, `${path}[${at}]`, '', depth, hasCases));
     }
     return;
   }
-  if (!isObject(value))
-    return typeof value === 'string' && /\s/.test(value) && looksLikeStep(value)
-      ? emit(unused({ text: value, place }))
-      : undefined;
+  if (!isObject(value)) return;
   const entries = partsOf(value);
   const inside = (name: string): string => (path ? `${path}.${name}` : name);
   const steps = entries.filter(([, , field]) => field === 'steps');
+  const body = steps.length === 0 && entries.find(([, inner]) => bodies.has(inner));
+  if (body) {
+    const level = Math.min(depth, 3);
+    emit({ kind: 'group', level, text: textIn(entries.find(([, , field]) => field === 'title')?.[1]) || key, place });
+    emitFields(
+      entries.filter((entry) => entry !== body && entry[2] !== 'title'),
+      place,
+      emit,
+    );
+    return emitBody(bodies.get(body[1])!, level, inside(body[0]), emit);
+  }
   const holdsCases = ([, inner, field]: Entry): boolean =>
     (field === 'title' && typeof inner === 'object') ||
     (field !== undefined && steps.length === 0 && holdsSteps(inner));
@@ -179,18 +168,16 @@ export function readData(value: unknown, emit: Emit, path = '', key = '', depth 
     path !== '' && !isCase && !entries.some(([, inner]) => typeof inner === 'object' && inner !== null);
   if (isCase) emit({ kind: 'case', text: key, place });
   else if (!isNamedPart) emit({ kind: 'group', level: Math.min(depth, 6), text: '', place });
-  if (!isNamedPart) emitFields(own, place, emit);
   const textOf = (part: Field): string => textIn(own.find(([, , field]) => field === part)?.[1]);
   // Test data is kept in the description, whose first line would otherwise become the title.
   if (isCase && textOf('data') && !(key || textOf('title') || textOf('description')))
     emit({ kind: 'field', field: 'title', text: textOf('id') || `The case at ${place}`, place });
-  emitOwnSteps(entries, inside, emit);
+  if (!isNamedPart) emitCase(own, place, inside, emit);
   for (const entry of entries) {
     const [name, inner, field] = entry;
     if (field && !holdsCases(entry)) continue;
     if (name === 'background' && Array.isArray(inner) && steps.length > 0)
       readSteps(inner, inside(name), (block) => emit(block.kind === 'step' ? { ...block, kind: 'background' } : block));
-    else if (!isCase) readData(inner, emit, inside(name), field ? '' : name, depth + 1);
-    else if (mayBePartOfTest(entry)) emit(unused({ text: textIn(inner), place: inside(name) }));
+    else if (!isCase) findCases(inner, reading, inside(name), field ? '' : name, depth + 1);
   }
 }

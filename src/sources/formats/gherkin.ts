@@ -13,10 +13,11 @@ import {
 import type { CaseStep } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
 import { messageOf } from '../../domain/common/refusal.js';
-import { type Emit, excerpt, unused } from '../cases/block.js';
+import { type Emit, excerpt } from '../cases/block.js';
 import { bytesOfCopy, Copies } from '../cases/copies.js';
 import { requireMemory, tooManyCases, tooManySteps } from '../cases/refusals.js';
 import { readingAfterThen } from '../cases/wording.js';
+import { accountForFeature } from './gherkin-values.js';
 import { type Reader, textOf } from './source.js';
 
 const HEADINGS = new Set(
@@ -25,9 +26,13 @@ const HEADINGS = new Set(
   ),
 );
 
+const FEATURES = new Set(Object.values(dialects).flatMap(({ feature }) => feature));
+
+const firstKeywordIn = (text: string): string => /^[ \t]*([^\s#@][^:\n]{0,40}):/m.exec(text)?.[1] ?? '';
+
 /** The language whose word for "Feature" the file uses, for a file with no `# language:` line. */
 function languageOf(text: string): string {
-  const keyword = /^[ \t]*([^\s#@][^:\n]{0,40}):/m.exec(text)?.[1] ?? '';
+  const keyword = firstKeywordIn(text);
   const fitting = ['en', ...Object.keys(dialects)].filter((code) => dialects[code]?.feature.includes(keyword));
   return (
     fitting.find((code) => dialects[code]?.when.some((when) => when !== '* ' && text.includes(when))) ??
@@ -77,7 +82,7 @@ function parse(text: string, builder: AstBuilder, above: number): GherkinDocumen
     const [, line, problem = ''] = /\((\d+):\d+\): (.*)/.exec(messageOf(error)) ?? [];
     const advice = problem.replace(
       /^expected: .*, got .*/,
-      'Gherkin does not allow it there. Check its keyword, capitals included, and that one "Feature:" line comes first.',
+      'Gherkin does not allow it there. Check its keyword, capitals included, and that a "Feature:" line comes first.',
     );
     throw line ? new Error(`line ${Number(line) + above}: ${advice}`, { cause: error }) : error;
   }
@@ -106,7 +111,32 @@ function bytesOfCopies(group: { children: readonly FeatureChild[]; tags: readonl
   }, 0);
 }
 
-export const read: Reader = (source, emit, limits) => readGherkin(source.name, textOf(source, emit), emit, limits);
+/** Gherkin allows one feature in a file, and wants one. Each begins with the tags and comments above it. */
+function featuresIn(text: string): string[] {
+  const starts = [0];
+  let hasScenario = false;
+  const headings = /^[ \t]*("""|```)[^]*?^[ \t]*\1|^[ \t]*(\p{L}[^:\n]{0,40}?) *:/gmu;
+  for (const { 2: keyword = '', index } of text.matchAll(headings)) {
+    if (!FEATURES.has(keyword)) hasScenario ||= HEADINGS.has(keyword);
+    else if (hasScenario) {
+      const above = text.slice(starts.at(-1), index).split('\n');
+      const own = above.slice(above.findLastIndex((line) => !/^\s*(?:[@#]|$)/.test(line)) + 1);
+      starts.push(index - own.join('\n').length);
+      hasScenario = false;
+    }
+  }
+  return starts.map((start, at) => text.slice(start, starts[at + 1]));
+}
+
+export const read: Reader = (source, emit, limits) => {
+  let above = 0;
+  for (const text of featuresIn(textOf(source, emit).normalize())) {
+    emit({ kind: 'group', level: 1, text: '', place: `above line ${above + 1}` });
+    const head = /^(?:Scenario(?: Outline)?|Background)$/.test(firstKeywordIn(text)) ? 'Feature:\n' : '';
+    readGherkin(source.name, head + text, emit, limits, above - Number(head !== ''));
+    above += text.split('\n').length - 1;
+  }
+};
 
 /** `above` counts the lines of a document that come before this text. */
 export function readGherkin(name: string, written: string, emit: Emit, limits: InputLimits, above = 0): void {
@@ -133,21 +163,7 @@ export function readGherkin(name: string, written: string, emit: Emit, limits: I
       [...scenarios.values()].reduce((sum, scenario) => sum + runsOf(scenario) * (scenario.steps.length + shared), 0),
   );
 
-  const dialect = dialects[feature.language];
-  const keywords = dialect
-    ? [dialect.given, dialect.when, dialect.then, dialect.and].flat().map((word) => word.trim().toLowerCase())
-    : [];
-  const beginsWithKeyword = (line: string): boolean =>
-    keywords.some((word) => line.startsWith(word) && /^[\s:,]?$/.test(line.charAt(word.length)));
-  for (const part of [feature, ...parts]) {
-    const place = `under ${placeOf(part)}`;
-    // Gherkin takes a step with a mistyped keyword, such as `given`, for description.
-    for (const line of part.description.split('\n').map((each) => each.trim()))
-      if (beginsWithKeyword(line.toLowerCase())) emit(unused({ text: line, place }));
-  }
-  for (const scenario of scenarios.values())
-    if (runsOf(scenario) === 0) emit(unused({ text: scenario.name, place: placeOf(scenario) }));
-
+  accountForFeature(feature, placeOf, emit);
   const doubted = new Set<Step>();
   const seen = new Map<Scenario, number>();
   for (const pickle of compile(document, name, newId)) {
@@ -179,8 +195,9 @@ export function readGherkin(name: string, written: string, emit: Emit, limits: I
   }
 }
 
-function doubtOf(text: string, reading: string, { examples }: Scenario): string | undefined {
-  const [unfilled] = (examples.length > 0 && /<[\p{L}_][\p{L}\d _-]{0,40}>/u.exec(text)) || [];
+function doubtOf(text: string, reading: string, { examples, keyword }: Scenario): string | undefined {
+  const isOutline = examples.length > 0 || /outline|template/i.test(keyword);
+  const [unfilled] = (isOutline && /<[\p{L}_][\p{L}\d _-]{0,40}>/u.exec(text)) || [];
   const isValue = examples.some(({ tableBody: [row] }) => row?.cells.some(({ value }) => value.includes('<')));
   if (unfilled && !isValue) return `The examples have no column for ${excerpt(unfilled)}, so it stays as it is.`;
   if (reading === 'doubtful')
@@ -190,7 +207,7 @@ function doubtOf(text: string, reading: string, { examples }: Scenario): string 
 
 function stepOf({ text, argument }: PickleStep, isCheck: boolean): Omit<CaseStep, 'place'> {
   const table = argument?.dataTable?.rows.map(({ cells }) => cells.map(({ value }) => value).join(' | ')).join('\n');
-  const data = table ?? argument?.docString?.content ?? null;
+  const data = [table, argument?.docString?.content].filter(Boolean).join('\n') || null;
   // With its keyword gone, only `expected` still says that a `Then` step must be checked.
   return { action: text, expected: isCheck ? [text, ...(data ? [data] : [])].join('\n') : null, data };
 }

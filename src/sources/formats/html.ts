@@ -29,7 +29,9 @@ export class ParagraphReader {
     rows.forEach((row, at) => {
       const cells = row.map((cell) => textOfParagraphs(cell.filter((part) => !part.table)));
       reader.read(cells, `${name} row ${at + 1}`);
-      for (const part of row.flat()) if (part.table) this.readTable(part.table);
+      const nested = row.flat().flatMap((part) => (part.table ? [part.table] : []));
+      if (nested.length > 0) reader.flush();
+      for (const table of nested) this.readTable(table);
     });
     reader.end();
   }

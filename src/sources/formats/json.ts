@@ -3,9 +3,9 @@ import { requireMemory } from '../cases/refusals.js';
 import { readData } from './data.js';
 import { type Reader, textOf } from './source.js';
 
-export const read: Reader = (source, emit) => {
+export const read: Reader = (source, emit, limits) => {
   requireMemory(source.name, source.buffer.length * 25);
-  readData(parse(textOf(source, emit)), emit);
+  return readData(source.name, parse(textOf(source, emit)), emit, limits);
 };
 
 /** The parser's own message gives an offset, or quotes the file. */

@@ -21,21 +21,7 @@ const LINES_AT_ONCE = 20_000;
 export const read: Reader = async (source, emit, limits) => {
   const text = textOf(source, emit);
   const [matter = '', yaml] = FRONT_MATTER.exec(text) ?? [];
-  if (yaml) {
-    const { loadYaml } = await import('./yaml.js');
-    const [{ emitFields, emitOwnSteps }, { entriesOf }] = await Promise.all([
-      import('./data.js'),
-      import('../tables/data-steps.js'),
-    ]);
-    const entries = entriesOf(loadYaml(source.name, `\n${withTitleQuoted(yaml)}`)[0] as Record<string, unknown>);
-    emitFields(entries, 'line 1', emit);
-    // `steps: 5` only counts those below it.
-    emitOwnSteps(
-      entries.filter(([, value]) => Number.isNaN(Number(value))),
-      (name) => name,
-      emit,
-    );
-  }
+  if (yaml) (await import('./front-matter.js')).readFrontMatter(source.name, withTitleQuoted(yaml), emit);
   await readBody(matter.replace(/.+/g, '') + text.slice(matter.length), 0, { name: source.name, emit, limits });
 };
 
@@ -83,7 +69,11 @@ async function readFenced(language: string, content: string, from: number, readi
   const { name, limits } = reading;
   // Its headings are below all of the document's own.
   const emit: Emit = (block) =>
-    reading.emit({ ...block, fence: from, ...('level' in block && { level: 6 + block.level / 10 }) });
+    reading.emit(
+      block.kind === 'values'
+        ? block
+        : { ...block, fence: from, ...('level' in block && { level: 6 + block.level / 10 }) },
+    );
   // Only Gherkin's own reader shares a background out, and fills an outline in.
   if (OF_FEATURE.test(content)) {
     const head = /^[ \t]*(?:Feature:|# ?language)/m.test(content) ? '\n' : 'Feature:\n';

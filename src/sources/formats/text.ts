@@ -21,6 +21,7 @@ export function readText(text: string, emit: Emit, firstLine = 1): void {
     const width = raws[at - 1]?.trim() ? 2 : (table?.reader.columns?.names.length ?? 2);
     if (!table || raw.split(table.separator).length < width) {
       const separator = ['\t', '|'].find((each) => raw.includes(each) && Columns.inRow(cellsOf(raw, each)));
+      table?.reader.end();
       table = separator ? { reader: new TableReader(emit), separator } : undefined;
     }
     if (table) {
@@ -33,6 +34,7 @@ export function readText(text: string, emit: Emit, firstLine = 1): void {
     if (hashes && title) emit({ kind: 'heading', level: hashes.length, text: title.trim(), place });
     else emit({ ...readLine(raw, place, after), stressed: false, bold: after === 'gap' && isRule(at + 1) });
   });
+  table?.reader.end();
 }
 
 export const read: Reader = (source, emit) => readText(textOf(source, emit), emit);

@@ -1,14 +1,16 @@
-import { type Emit, excerpt, unused } from '../cases/block.js';
+import { type Emit, excerpt, type Slot, unused } from '../cases/block.js';
 import { type Field, isBlank } from '../cases/names.js';
 import { looksLikeCheck, looksLikeStep } from '../cases/wording.js';
-import { emitQuotedSteps, emitStep, emitSteps, type StepCells, withListBroken } from './cell-steps.js';
+import { azureSteps, holdsAzureSteps } from './azure-steps.js';
+import { emitQuotedSteps, emitStep, emitSteps, type StepCells } from './cell-steps.js';
+import { withListBroken } from './cell-lists.js';
 import type { Columns } from './columns.js';
 import { readSteps, stepsInJson } from './data-steps.js';
+import { DataValues } from './data-values.js';
 import { fragmentText, unescaped } from './rich-text.js';
 import { RowSetups } from './row-setups.js';
 import { RowSteps } from './row-steps.js';
 import { isWholeList, UntitledRows } from './untitled-rows.js';
-import { UnusedCells } from './unused-cells.js';
 
 const CASE_FIELDS: Field[] = [
   'description',
@@ -22,6 +24,15 @@ const CASE_FIELDS: Field[] = [
 const CASE_KEY = /^(?:\p{L}[\p{L}\d._-]+[-_ ]?|T)?\d+$/u;
 const TOTAL = /^(?:grand |sub-?)?totals?\b[^\p{L}]*(?:(?:test )?cases|tests)?\W*$/iu;
 
+/** The words of a cell in which a tool keeps its steps as XML, JSON or quoted strings. */
+function withoutMarkup(cell: string): string {
+  if (holdsAzureSteps(cell))
+    return azureSteps(cell, '', () => {})
+      .flatMap(Object.values)
+      .join('\n');
+  return stepsInJson(cell) ? '' : cell.replaceAll('\\n', '\n');
+}
+
 /** The rows under a header: a row for each case, a row for each step, or a row for each case followed by its steps. */
 export class CaseRows {
   private current:
@@ -33,9 +44,10 @@ export class CaseRows {
   private readonly untitledRows: UntitledRows;
   /** Whether the table is one of shortcuts, which its first row shows. */
   private listsKeys: boolean | undefined;
-  private readonly unusedCells: UnusedCells;
+  private readonly slots: Slot[];
   /** Xray exports preconditions as rows of their own, which cases name by id. */
   private readonly preconditions = new Map<string, string>();
+  private readonly listedValues: DataValues;
   private readonly typeColumn: number;
   private readonly isQase: boolean;
   /** Undoes what the exporting tool did to each cell. */
@@ -53,12 +65,13 @@ export class CaseRows {
     if (columns.named(/^testscript./) >= 0) this.decode = fragmentText;
     else if (columns.named(/^sectiondepth$/) >= 0) this.decode = unescaped;
     this.rowSteps = new RowSteps(columns, this.series.length > 0);
-    this.rowSetups = new RowSetups(columns);
+    this.rowSetups = new RowSetups(columns, emit);
     this.untitledRows = new UntitledRows(columns, emit, {
       read: (cells, place): void => this.readCells(cells, place),
       beginCase: (): void => this.endCase(),
     });
-    this.unusedCells = new UnusedCells(columns, emit);
+    this.slots = columns.slots;
+    this.listedValues = new DataValues(emit);
     this.isQase = columns.named(/^stepsactions$/) >= 0;
   }
 
@@ -72,6 +85,11 @@ export class CaseRows {
     }
     if (this.listsKeys) this.emit({ kind: 'field', field: 'description', text: cells.join(' | '), place });
     else this.untitledRows.read(cells, place);
+    if (!this.listsKeys) this.emit({ kind: 'values', texts: cells.map(withoutMarkup), slots: this.slots, place });
+  }
+
+  flush(): void {
+    this.untitledRows.flush();
   }
 
   end(): void {
@@ -105,7 +123,7 @@ export class CaseRows {
     const { columns, emit } = this;
     const values = (field: Field): string[] => columns.values(cells, field);
     const type = cells[this.typeColumn] ?? '';
-    const ids = [...values('id'), ...values('number').filter((text) => /^TC[\W_]?\d+$/i.test(text))];
+    const ids = columns.idsIn(cells);
     if (/^pre-?condition$/i.test(type)) {
       for (const id of ids) this.preconditions.set(id, values('description')[0] ?? values('title')[0] ?? '');
       return;
@@ -151,7 +169,7 @@ export class CaseRows {
       if (!title && values('description').length === 0) emit({ kind: 'field', field: 'title', text: ids[0]!, place });
     }
 
-    const { preconditions, setup } = this.rowSetups.read(cells, action, this.current !== undefined);
+    const { preconditions, setup } = this.rowSetups.read(cells, action, this.current !== undefined, place);
     // A plain action is one step with its setup. A list, or steps in a tool's own markup, come after it.
     if (setup && /^(?:\p{L}.*)?$/u.test(action)) action = `${setup}\n${action}`.trim();
     else if (setup) emitStep({ action: setup, expected: '', data: '', place }, emit);
@@ -168,7 +186,6 @@ export class CaseRows {
           place,
         });
       }
-    this.unusedCells.report(cells, actions, place);
     if (!action && !expected && this.current?.hasSteps === false) {
       this.emitDataOfCase(data, place);
       data = '';
@@ -191,9 +208,12 @@ export class CaseRows {
     const isOneStep =
       action !== told.action || stepCells.length > actions.length || (number !== undefined && this.numbersSteps);
     const listed = stepsInJson(action);
-    if (listed) readSteps(listed, place, (block) => emit({ ...block, place }));
+    if (listed) {
+      readSteps(listed, place, (block) => emit({ ...block, place }));
+      this.listedValues.note(listed, place);
+    }
     (this.isQase ? emitQuotedSteps : isOneStep ? emitStep : emitSteps)(
-      { action: listed ? '' : action, expected, data, place },
+      { action: listed ? '' : action, expected, data, place, isNamedOneStep: !columns.namesSeveralSteps },
       emit,
     );
     if (!this.current) return;

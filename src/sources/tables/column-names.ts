@@ -1,4 +1,4 @@
-import { type Field, fieldNamed, namesExpectation, squash } from '../cases/names.js';
+import { type Field, fieldNamed, isList, namesExpectation, namesPlainResult, squash } from '../cases/names.js';
 
 /** Names that mean a part only over a column, and only where no other column holds that part. */
 const OVER_A_COLUMN: [Field, RegExp][] = [
@@ -14,7 +14,7 @@ const OVER_A_COLUMN: [Field, RegExp][] = [
 const FILING = new RegExp(
   '^(?:id|key|no|status(?:es)?|state|type|count|date|time|duration|estimated?|by|on|owner|assigned|assignee|tester|' +
     'priority|severity|risk|area|module|feature|component|category|section|suite|folder|path|layer|level|sprint|story|' +
-    'epic|ticket|req|requirements?|refs?|references?|coverage|automat\\p{L}+|template|technique|method|browser|platform|' +
+    'epic|parent|ticket|req|requirements?|refs?|references?|coverage|automat\\p{L}+|template|technique|method|browser|platform|' +
     'version|build|bugs?|defects?|evidence|attachments?|notes?|comments?|actual|observed|pass(?:ed)?|fail(?:ed)?|ok|done|' +
     'modul\\p{L}?|tip[oe]|real|obtenido|obtido|obtenu|observe|tatsa\\p{L}+)$',
   'u',
@@ -23,6 +23,8 @@ const FILING = new RegExp(
 const wordsOf = (name: string): string[] =>
   name
     .split(/[^\p{L}\p{M}]+|(?<=\p{Ll})(?=\p{Lu})/u)
+    // Chinese and Japanese have no spaces, and put the main word last.
+    .flatMap((word) => (/\p{sc=Han}{3}$/u.test(word) ? [word, word.slice(-2)] : word))
     .map(squash)
     .filter(Boolean);
 
@@ -40,6 +42,28 @@ export const namesInput = (name: string): boolean =>
   /^((user)?role|actor|persona|url|route|endpoint|user(name)?|password|email|values?|target|payload|credentials)$/.test(
     squash(name),
   );
+
+/** Logs, stock lists and recipes have these too. */
+const OF_ANY_LIST =
+  /^(?:(?:user)?(?:actions?|instructions?|procedure)|(?:whatto)?do|how|check|task|activity|details?|operation|a[ck]{1,2}[ct]?(?:ion|ao|oes|ie|ja)(?:e[ns])?|azion[ei]|деиствие|деиствия|操作)$/;
+const OF_TESTS = /test|^case|^tc|s[cz]enari|cenario|^caso|^cas$|prueba|тест|测试|用例|场景|テスト|테스트/;
+
+/** Whether the names of some columns or keys show a test, and no other list with an `Action`, a `Result` or an `Expected`. */
+export function namesTest(names: string[], fields: (Field | undefined)[]): boolean {
+  const keys = names.map((name) => squash(name.slice(0, 80)));
+  const steps = keys.filter((_, at) => fields[at] === 'steps');
+  const parts = new Set(fields.filter(isList));
+  if (keys.some((key) => OF_TESTS.test(key)) || parts.size > 1 || steps.some((key) => !OF_ANY_LIST.test(key)))
+    return true;
+  const isForeign = (name: string, at: number): boolean =>
+    name !== '' && !fields[at] && !namesInput(name) && !/selector|locator|element/i.test(name);
+  if (steps.length > 0) return names.filter((name, at) => isForeign(name, at) || fields[at] === 'aside').length < 2;
+  const foreign = names.filter((name, at) => isForeign(name, at) && !namesFiling(name));
+  return (
+    fields.includes('data') ||
+    (names.some((name) => !namesPlainResult(name) && fieldNamed(name) === 'expected') && foreign.length < 2)
+  );
+}
 
 /** What each column surely holds. */
 export function fieldsNamed(names: string[]): (Field | undefined)[] {

@@ -1,5 +1,7 @@
+import type { Slot } from '../cases/block.js';
 import { type Field, fieldNamed, isBlank, namesExpectation, namesPlainResult, squash } from '../cases/names.js';
-import { fieldsNamed, namesFiling, namesInput, resultsAmong, withMentioned } from './column-names.js';
+import { fieldsNamed, namesFiling, namesInput, namesTest, resultsAmong, withMentioned } from './column-names.js';
+import { slotOf } from './slots.js';
 
 /** Where several columns could hold a field, the one whose name fits best comes first. */
 const BEST: Partial<Record<Field, RegExp[]>> = {
@@ -8,7 +10,7 @@ const BEST: Partial<Record<Field, RegExp[]>> = {
   steps: [/stepsstep|action|description|detail|stepbystep/],
 };
 const OF_A_STEP = /^(steps?|testscript)./;
-const SEVERAL_STEPS = /steps$|schritte|^etapes|^pass?os|stappen$|^kroki|^шаги/;
+const SEVERAL_STEPS = /steps(?:to\w+)?$|procedure$|schritte|^etapes|^pass?os|stappen$|^kroki|^шаги|^кроки|步骤$|手順$/;
 const numberIn = (name: string): string | undefined => /\d+/.exec(name)?.[0];
 
 /** Beside a column of a case's own steps, these hold other parts. */
@@ -63,6 +65,8 @@ export class Columns {
   readonly hasCaseInEachRow: boolean;
   /** In a table of one case's steps, a description after a step is that step's. */
   readonly describesEachStep: boolean;
+  /** `Steps`, and not `Step` or `Action`. */
+  readonly namesSeveralSteps: boolean;
   private readonly byField = new Map<Field | undefined, number[]>();
   /** `Expected status` over `200` says what the value is of. */
   private readonly namesItsValue: boolean[];
@@ -88,6 +92,7 @@ export class Columns {
     });
     this.hasCaseInEachRow = keys.includes('given') && keys[action] === 'when' && !this.has('title');
     this.describesEachStep = isOfSteps && this.fields.indexOf('description') > action;
+    this.namesSeveralSteps = SEVERAL_STEPS.test(keys[action] ?? '');
     this.namesItsValue = keys.map((key, at) => /^expected(?!.*(result|outcome))./.test(key) && !fieldNamed(names[at]!));
   }
 
@@ -106,6 +111,7 @@ export class Columns {
     );
     if (!isOfTests || (filled.length % 2 === 0 && alternates)) return undefined;
     const columns = new Columns(cells);
+    if (!namesTest(cells, columns.fields)) return undefined;
     const known = new Set(named.filter((field) => field && field !== 'aside')).size;
     const saysWhatToDo = columns.has('steps') || columns.has('description') || columns.has('title');
     if (saysWhatToDo && (known >= 2 || columns.of('steps').length >= 2 || resultsAmong(filled) > 0)) return columns;
@@ -149,6 +155,16 @@ export class Columns {
     return this.named(/^key$/) >= 0 && this.named(/^action$/) >= 0 && !this.has('expected') && !this.has('title');
   }
 
+  /** The last is for cells beyond the header. */
+  get slots(): Slot[] {
+    const isSecond = (at: number): boolean => this.series.length === 0 && this.of('steps').indexOf(at) > 0;
+    return [...this.names, ''].map((name, at) => {
+      const slot = slotOf('column', name, this.inputs.includes(at) ? 'data' : this.fields[at]);
+      // Beside the actions, it may only name each step.
+      return isSecond(at) ? { ...slot, role: 'unknown' } : slot;
+    });
+  }
+
   named(pattern: RegExp): number {
     return this.names.findIndex((name) => pattern.test(squash(name)));
   }
@@ -157,8 +173,18 @@ export class Columns {
     return this.namesItsValue[at] && !isBlank(cells[at]!) ? `${this.names[at]}: ${cells[at]}` : cells[at]!;
   }
 
+  /** A row's ids, also where one stands under `No.`, or under `Test case` beside a title. */
+  idsIn(cells: string[]): string[] {
+    const numbers = this.values(cells, 'number').filter((text) => /^TC[\W_]?\d+$/i.test(text));
+    const titles = this.values(cells, 'title').slice(1);
+    return [...this.values(cells, 'id'), ...numbers, ...titles.filter((text) => /^[A-Z][A-Z\d_-]*\d$/.test(text))];
+  }
+
   /** The filled cells of a row that hold the field, best first. */
   values(cells: string[], field: Field): string[] {
-    return this.of(field).flatMap((at) => cells[at] || []);
+    // Each row asks this a score of times, and `flatMap` is slow.
+    const values: string[] = [];
+    for (const at of this.of(field)) if (cells[at]) values.push(cells[at]);
+    return values;
   }
 }

@@ -29,17 +29,27 @@ function withEmptiesSpelt(value: unknown): unknown {
   );
 }
 
-export function entriesOf(object: Record<string, unknown>): Entry[] {
-  return Object.entries(object).flatMap(([name, value]): Entry[] => {
-    const field = fieldNamed(name);
+/** A file has few keys, and has each very often. */
+const FIELDS = new Map<string, Field | undefined>();
+
+function fieldOfKey(name: string): Field | undefined {
+  if (FIELDS.size > 1000) FIELDS.clear();
+  if (name.length < 100 && !FIELDS.has(name)) FIELDS.set(name, fieldNamed(name));
+  return FIELDS.get(name);
+}
+
+export function entriesOf(object: Record<string, unknown>, entries: Entry[] = []): Entry[] {
+  for (const name of Object.keys(object)) {
+    const [value, field] = [object[name], fieldOfKey(name)];
     // `expected_url: /home` says nothing without its name.
     if (!field && /expect/i.test(name) && namesExpectation(name) && !/step/i.test(name))
-      return [[name, { [name]: value }, 'expected']];
-    if (!isObject(value) || !WRAPPER.test(name) || 'raw' in value) return [[name, value, field]];
-    return /script/i.test(name) && typeof value.text === 'string'
-      ? [[name, fragmentText(value.text), 'steps']]
-      : entriesOf(value);
-  });
+      entries.push([name, { [name]: value }, 'expected']);
+    else if (!isObject(value) || !WRAPPER.test(name) || 'raw' in value) entries.push([name, value, field]);
+    else if (/script/i.test(name) && typeof value.text === 'string')
+      entries.push([name, fragmentText(value.text), 'steps']);
+    else entriesOf(value, entries);
+  }
+  return entries;
 }
 
 export const spelt = ([name, value, field]: Entry): Entry => [
@@ -49,6 +59,7 @@ export const spelt = ([name, value, field]: Entry): Entry => [
 ];
 
 export function textIn(value: unknown): string {
+  if (typeof value === 'string' && !/[<\r\u00a0]/.test(value)) return value.trim();
   if (Array.isArray(value)) return value.map(textIn).filter(Boolean).join('\n');
   // Xray gives a text both as it was typed and as it is shown, and a precondition among its particulars.
   const wrapped =

@@ -1,9 +1,11 @@
-import { type Emit, unused } from '../cases/block.js';
+import { type Emit, type Slot, unused } from '../cases/block.js';
 import { linesOf, readLine } from '../cases/lines.js';
 import { type Field, fieldNamed, isList, labelOf } from '../cases/names.js';
 import { looksLikeAction, looksLikeStep } from '../cases/wording.js';
-import { emitSteps, withListBroken } from './cell-steps.js';
+import { withListBroken } from './cell-lists.js';
+import { emitSteps } from './cell-steps.js';
 import { resultsAmong } from './column-names.js';
+import { slotOf } from './slots.js';
 import { isWholeList } from './untitled-rows.js';
 
 /** The labels that an empty form has side by side are no values. */
@@ -18,6 +20,8 @@ export class Form {
   private undecided: (() => void) | undefined;
   /** A cell of steps waits for results that may be numbered like them. */
   private steps: { action: string; place: string } | undefined;
+  private readonly slots = new Map<string, Slot>();
+  private hasParts = false;
 
   constructor(private readonly emit: Emit) {}
 
@@ -43,6 +47,7 @@ export class Form {
 
   read(cells: string[], place: string): void {
     const fields = cells.map((text) => (labelOf(text)?.value === '' ? fieldNamed(text) : undefined));
+    this.note(cells, fields, place);
     const isNumbering = (text: string): boolean => !/\D/.test(text) || fieldNamed(text) === 'number';
     const start = fields.findIndex(Boolean);
     // One pair that is not known, such as `Build | 7`, may come before the first label.
@@ -70,6 +75,26 @@ export class Form {
         for (const text of filled) linesOf(text, place).forEach(this.emit);
       else this.readLoose(cells, filled, place);
     }
+  }
+
+  /** A form's values are accounted for here, by their labels. The rows of any other table are accounted for as lines. */
+  private note(cells: string[], fields: (Field | undefined)[], place: string): void {
+    this.hasParts ||= fields.some(isList);
+    const isOpening = this.slots.size === 0 && cells.filter(Boolean).length === 1;
+    if (!this.hasParts && !isOpening && !fields.some(Boolean)) return;
+    const [first, second] = cells.flatMap((text, at) => (text ? at : []));
+    // In a form, a short first cell is a label, known or not.
+    const isPair = this.hasParts && second !== undefined && /^\p{L}.{0,29}$/u.test(cells[first!]!);
+    let label = '';
+    const slots = cells.map((text, at) => {
+      const key = label || place;
+      const slot =
+        this.slots.get(key) ?? slotOf(label ? 'label' : 'row', label, label ? fieldNamed(label) : 'description');
+      this.slots.set(key, slot);
+      if (text) label = fields[at] || (isPair && at === first) ? text : '';
+      return slot;
+    });
+    this.emit({ kind: 'values', texts: cells.map((text, at) => (fields[at] ? '' : text)), slots, place });
   }
 
   private readLoose(cells: string[], filled: string[], place: string): void {
@@ -109,7 +134,7 @@ export class Form {
 
   private emitField(field: Field, text: string, place: string, label: string): void {
     const row = label ? `${label} | ${text}` : undefined;
-    if (field === 'expected' && this.steps && isWholeList(text)) return this.endSteps(text);
+    if (field === 'expected' && this.steps && (isWholeList(text) || text.includes('\n'))) return this.endSteps(text);
     if (field !== 'data') this.endSteps();
     if (field === 'steps') this.steps = { action: text, place };
     else if (field === 'data' || field === 'aside')

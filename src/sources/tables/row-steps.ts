@@ -32,9 +32,9 @@ export class RowSteps {
   read(cells: string[]): RowStep {
     const { columns } = this;
     const [counter] = columns.of('steps').filter((at) => this.countsSteps(cells, at));
-    const [number] = [cells[counter ?? -1] ?? '', ...columns.values(cells, 'number')].flatMap(
-      (text) => STEP_NUMBER.exec(text)?.[1] ?? [],
-    );
+    const number = [cells[counter ?? -1] ?? '', ...columns.values(cells, 'number')]
+      .map((text) => STEP_NUMBER.exec(text)?.[1])
+      .find(Boolean);
     const actionColumns = columns.of('steps').filter((at) => cells[at] && at !== counter);
     const actions = actionColumns.map((at) => cells[at]!);
     this.actionColumn = actionColumns[0] ?? this.actionColumn;
@@ -46,12 +46,8 @@ export class RowSteps {
       .filter((at) => cells[at] && !isRunResultUnder(columns.names[at]!, cells[at]))
       .map((at) => columns.resultIn(cells, at));
     const expected = [...new Set(results)].join('\n');
-    return {
-      ...this.toldIn(cells, actions[0], isNumberOnly),
-      actions,
-      expected,
-      number: number === undefined ? undefined : Number(number),
-    };
+    const { action, data, description } = this.toldIn(cells, actions[0], isNumberOnly);
+    return { action, data, description, actions, expected, number: number === undefined ? undefined : Number(number) };
   }
 
   /** With no column of actions, the description says what to do, or else the title or the row's inputs do. */
@@ -63,7 +59,10 @@ export class RowSteps {
     const [description] = columns.values(cells, 'description');
     if (columns.has('steps') && !isNumberOnly) {
       const details = written && columns.describesEachStep ? description : undefined;
-      return { action: written ?? '', data: [details ?? [], data, named].flat().join('\n'), description: details };
+      // A column of its own may hold each step's keyword.
+      const keyword = written && cells.find((text) => /^(?:given|when|then|and|but)$/i.test(text));
+      const action = keyword && keyword !== written ? `${keyword} ${written}` : (written ?? '');
+      return { action, data: [...(details ? [details] : []), ...data, ...named].join('\n'), description: details };
     }
     const title = columns.values(cells, 'title').find((text) => !isBlank(text));
     const action = description ?? (isNumberOnly && inputs.length > 0 ? undefined : title);

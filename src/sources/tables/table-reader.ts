@@ -5,6 +5,7 @@ import { type Field, fieldNamed, isList, labelOf, squash } from '../cases/names.
 import { CaseRows } from './case-rows.js';
 import { Columns } from './columns.js';
 import { Form } from './form.js';
+import { slotOf } from './slots.js';
 
 /** Labels that end a table of steps, when one of them begins a row. */
 const AFTER_STEPS = new Set<Field | undefined>([
@@ -32,6 +33,7 @@ export class TableReader {
   private across: Row[] = [];
   /** Whether the last row was a header. */
   private isUnderHeader = false;
+  private readonly ofNoColumn = slotOf('row', '', 'data');
 
   constructor(private readonly emit: Emit) {
     this.form = new Form(emit);
@@ -48,9 +50,18 @@ export class TableReader {
 
   read(raw: string[], place: string): void {
     const cells = raw.map((text) => withPlainSpaces(text.replace(/\r\n?/g, '\n')).trim());
+    if (cells.some(Boolean) && !this.passOn(cells, place)) this.note(cells, place);
+  }
+
+  private note(cells: string[], place: string): void {
+    const texts = cells.filter((text) => text && !fieldNamed(text));
+    this.emit({ kind: 'values', texts, slots: [this.ofNoColumn], place });
+  }
+
+  /** Whether the row went to a reader that accounts for its cells. A header, a banner and a remark do not. */
+  private passOn(cells: string[], place: string): boolean {
     const filled = cells.filter(Boolean);
-    const [first] = filled;
-    if (first === undefined) return;
+    const first = filled[0]!;
     const above = this.isUnderHeader ? this.rows!.columns.names : [];
     this.isUnderHeader = false;
     // A header may take two rows, where "Steps" spans "Action" and "Expected result".
@@ -61,7 +72,7 @@ export class TableReader {
         (_, at) => cells[at] || above[at] || '',
       );
       this.rows = new CaseRows(new Columns(names), this.emit);
-      return;
+      return false;
     }
     if (this.rows) {
       const { columns } = this.rows;
@@ -70,7 +81,7 @@ export class TableReader {
         filled.length > 1 &&
         cells.every((text, column) => squash(text.slice(0, 99)) === squash(columns.names[column] ?? ''))
       )
-        return;
+        return false;
       const isLabel =
         !columns.has('title') && AFTER_STEPS.has(labelOf(first)?.field) && columns.fields[at] !== 'description';
       const isHeader = filled.length > 1 && filled.every((text) => fieldNamed(text)) && Columns.inRow(cells);
@@ -81,11 +92,17 @@ export class TableReader {
         !columns.has('id') &&
         /^(?:test ?case|TC)\W*\d/i.test(first);
       if (isBanner || isLabel || isHeader) this.rows.end();
-      if (isBanner) return this.emit(readLine(first, place, 'gap'));
+      if (isBanner) {
+        this.emit(readLine(first, place, 'gap'));
+        return false;
+      }
       const isRemark = (text: string): boolean =>
         /^(?:notes?|comments?|remarks?):|^[^:]{1,30}:$/i.test(text) && labelOf(text)?.field === 'aside';
-      if (at === 0 && filled.every(isRemark))
-        return this.emit({ kind: 'field', field: 'description', text: filled.join(' '), place });
+      if (at === 0 && filled.every(isRemark)) {
+        this.flush();
+        this.emit({ kind: 'field', field: 'description', text: filled.join(' '), place });
+        return false;
+      }
       const part =
         filled.length === 1 && columns.has('title') && at === 0 && !isList(columns.fields[at]) && labelOf(first);
       if (
@@ -98,16 +115,29 @@ export class TableReader {
         this.rows.end();
         // Across the table, a precondition is of the cases below it, and a result of the one above.
         if (part.field === 'preconditions') this.emit({ kind: 'group', level: 7, text: '', place });
-        return this.emit({ kind: 'field', field: part.field, text: part.value, place });
+        this.emit({ kind: 'field', field: part.field, text: part.value, place });
+        return false;
       }
-      if (!isLabel && !isHeader) return this.rows.read(cells, place);
+      if (!isLabel && !isHeader) {
+        this.rows.read(cells, place);
+        return true;
+      }
     }
     const columns = Columns.inRow(cells);
     this.rows = columns && new CaseRows(columns, this.emit);
     this.isUnderHeader = columns !== undefined;
-    if (!columns) return this.readOutsideTable({ cells, place });
+    if (!columns) {
+      this.readOutsideTable({ cells, place });
+      return true;
+    }
     this.end();
     this.form.forgetLabels();
+    return false;
+  }
+
+  /** Gives the rows that are held back, before what is nested in the last of them. */
+  flush(): void {
+    this.rows?.flush();
   }
 
   end(): void {
@@ -148,5 +178,6 @@ export class TableReader {
       table.read(cells, `${first.place}, column ${at + 1}`);
     }
     table.end();
+    for (const { cells, place } of rows) this.note(cells.slice(start, start + 1), place);
   }
 }

@@ -1,4 +1,5 @@
 import type { Emit } from '../cases/block.js';
+import { isBlank, squash } from '../cases/names.js';
 import type { Columns } from './columns.js';
 
 interface Row {
@@ -15,19 +16,28 @@ interface Reader {
 export const isWholeList = (steps: string): boolean => /^1[.)].*\s2[.)]/s.test(steps);
 
 const OF_A_CASE = /^(?:priority|severity|module|feature|(?:test)?type|category)$/;
+const GOES_ON = /^(?:[2-9]|\d\d+)[.)]/;
+const OPENS = /^(?:1[.)] )?(?:open|go|navigate|visit|browse|launch|start|(?:log|sign) ?in)\b/i;
+const TRIES = /^(?:verify|check|test|validate|ensure)\b/i;
+/** Enough rows to show what a table's rows are. */
+const MOST_HELD = 20;
 const MERGED =
   'This row has no title or id, so its steps go on from the row above. If it begins a case, give it a title.';
+const PARTED =
+  'This row has an id and no title, and was taken for a case. If it is a step of the one above, remove its id.';
 
-/** Rows with no title or id are more steps of one case, unless each holds a whole list of them. */
+/** Decides whether rows with no title are cases or steps, and says so where their table does not show it. */
 export class UntitledRows {
-  /** The table's first row, if it is a whole list. The second shows whether it is one case of several. */
-  private held: Row | undefined;
+  /** The table's first rows, until they have shown what they are. */
+  private readonly held: Row[] = [];
   private state: 'first' | 'steps' | 'cases' | 'titled' = 'first';
   private wasWhole = false;
-  private hasWarned = false;
+  private lastId: string | undefined;
+  private readonly said = new Set<string>();
   private readonly hasSeries: boolean;
   private readonly numbersSteps: boolean;
-  private readonly filesCases: boolean;
+  /** The columns that tell of a whole case, as its priority does. */
+  private readonly filing: number[];
 
   constructor(
     private readonly columns: Columns,
@@ -36,60 +46,105 @@ export class UntitledRows {
   ) {
     this.hasSeries = columns.series.length > 0;
     this.numbersSteps = columns.numbersSteps || (columns.of('steps').length > 1 && !this.hasSeries);
-    this.filesCases = columns.named(OF_A_CASE) >= 0 && !this.numbersSteps;
+    this.filing = [...columns.names.keys()].filter((at) => OF_A_CASE.test(squash(columns.names[at]!)));
   }
 
   read(cells: string[], place: string): void {
     const { columns } = this;
-    const [steps = ''] = columns.values(cells, 'steps');
-    const isWhole = this.hasSeries ? steps !== '' : !this.numbersSteps && isWholeList(steps);
-    const isTitled =
-      columns.hasCaseInEachRow ||
-      columns.values(cells, 'title').length + columns.values(cells, 'id').length > 0 ||
-      columns.values(cells, 'number').some((text) => /^TC/i.test(text));
-    if (this.held && isWhole && !isTitled) {
-      this.state = 'cases';
-      this.beginCase(this.held);
+    const [id] = columns.idsIn(cells);
+    const hasTitle = columns.hasCaseInEachRow || columns.of('title').some((at) => cells[at]);
+    const steps = this.stepsIn(cells);
+    if (hasTitle || id !== undefined) {
+      this.flush();
+      const isBare = !hasTitle && steps && columns.has('title') && columns.values(cells, 'description').length === 0;
+      if (isBare && this.state === 'titled' && id !== this.lastId && !this.isWhole(cells)) this.warn(PARTED, place);
+      [this.state, this.lastId] = ['titled', id];
+    } else if (this.state === 'first') {
+      if (this.held.push({ cells, place }) === MOST_HELD) this.flush();
+      return;
+    } else if (steps && this.state === 'cases') {
+      if (!GOES_ON.test(steps)) this.beginCase(cells, place);
+    } else if (steps && this.mayBeCase(cells)) this.warn(MERGED, place);
+    this.wasWhole = this.isWhole(cells);
+    this.reader.read(cells, place);
+  }
+
+  flush(): void {
+    const held = this.held.splice(0);
+    if (held.length === 0) return;
+    const rows = held.filter(({ cells }) => this.stepsIn(cells) || this.columns.of('expected').some((at) => cells[at]));
+    const reading = rows.length < 2 ? 'steps' : this.readingOf(rows.map(({ cells }) => cells));
+    this.state = reading === 'cases' ? 'cases' : 'steps';
+    if (reading === 'doubtful') {
+      this.emit({ kind: 'rows', place: rows[0]!.place });
+      this.said.add(MERGED);
     }
-    this.readHeld();
-    if (isTitled) this.state = 'titled';
-    else if (this.state === 'first' && steps) {
-      this.state = 'steps';
-      if (isWhole) this.held = { cells, place };
-    } else if (this.state === 'cases') {
-      if (steps && !/^(?:[2-9]|\d\d+)[.)]/.test(steps)) this.beginCase({ cells, place });
-    } else if (steps && this.mayBeCase(cells, isWhole)) this.warn(place);
-    this.wasWhole = isWhole;
-    if (!this.held) this.reader.read(cells, place);
+    const first = held.indexOf(rows[0]!);
+    for (const [at, { cells, place }] of held.entries()) {
+      if (at > first) this.read(cells, place);
+      else {
+        if (at === first && reading === 'cases') this.beginCase(cells, place);
+        this.reader.read(cells, place);
+      }
+    }
   }
 
   end(): void {
-    this.readHeld();
+    this.flush();
     this.state = 'first';
   }
 
-  private readHeld(): void {
-    const { held } = this;
-    this.held = undefined;
-    if (held) this.reader.read(held.cells, held.place);
+  private readingOf(rows: string[][]): 'cases' | 'steps' | 'doubtful' {
+    const { columns } = this;
+    const steps = rows.map((cells) => this.stepsIn(cells));
+    if (this.isWhole(rows[0]!) && this.isWhole(rows[1]!)) return 'cases';
+    const isNamedStep = columns.named(/^(?:test)?step$/) >= 0;
+    if (this.numbersSteps || isNamedStep || steps.some((text) => GOES_ON.test(text))) return 'steps';
+    const allHave = (at: number): boolean => rows.every((cells) => !isBlank(cells[at] ?? ''));
+    // A case would have a result, and a count that starts again is one of steps.
+    if (!columns.of('expected').some(allHave) || rows.slice(1).some((cells) => this.countsAgain(cells))) return 'steps';
+    const hasOwnId = (cells: string[]): boolean =>
+      columns.values(cells, 'number').some((text) => /^(?!s(?:t|tep)?[\W_]?\d)\p{L}{2,}\S*\d$/iu.test(text));
+    const opening = steps.filter((text) => OPENS.test(text)).length;
+    const areApart =
+      [...this.filing, ...columns.of('preconditions')].some(allHave) ||
+      rows.every(hasOwnId) ||
+      steps.every((text) => TRIES.test(text)) ||
+      (columns.namesSeveralSteps && steps.every((text) => /[\n,;]/.test(text)) && opening !== 1);
+    if (areApart && !steps.includes('')) return 'cases';
+    return OPENS.test(steps[0]!) && opening * 2 <= rows.length ? 'steps' : 'doubtful';
   }
 
-  private beginCase({ cells, place }: Row): void {
+  private stepsIn(cells: string[]): string {
+    return this.columns.values(cells, 'steps')[0] ?? '';
+  }
+
+  private isWhole(cells: string[]): boolean {
+    const steps = this.stepsIn(cells);
+    return this.hasSeries ? steps !== '' : !this.numbersSteps && isWholeList(steps);
+  }
+
+  private countsAgain(cells: string[]): boolean {
+    return [...this.columns.values(cells, 'number'), ...this.columns.values(cells, 'steps')].includes('1');
+  }
+
+  private beginCase(cells: string[], place: string): void {
     const [description] = this.columns.values(cells, 'description');
     this.reader.beginCase();
     this.emit({ kind: 'case', text: description?.split('\n', 1)[0] ?? `The case at ${place}`, place, isGuess: true });
   }
 
-  private mayBeCase(cells: string[], isWhole: boolean): boolean {
-    const { columns } = this;
-    if (this.state === 'titled') return isWhole && this.wasWhole;
-    const countsAgain = [...columns.values(cells, 'number'), ...columns.values(cells, 'steps')].includes('1');
-    return isWhole || this.filesCases || countsAgain;
+  private mayBeCase(cells: string[]): boolean {
+    const isFiled = !this.numbersSteps && this.filing.some((at) => cells[at]);
+    if (this.state !== 'titled') return this.isWhole(cells) || isFiled || this.countsAgain(cells);
+    const hasOwn = (field: 'description' | 'expected'): boolean => this.columns.values(cells, field).length > 0;
+    if (this.isWhole(cells) && this.wasWhole) return true;
+    return hasOwn('expected') && (isFiled || (!this.numbersSteps && hasOwn('description')));
   }
 
-  /** A table with no titles at all needs only one warning. */
-  private warn(place: string): void {
-    if (this.state === 'titled' || !this.hasWarned) this.emit({ kind: 'warning', place, message: MERGED });
-    this.hasWarned = true;
+  /** A table needs each warning only once. */
+  private warn(message: string, place: string): void {
+    if (!this.said.has(message)) this.emit({ kind: 'warning', place, message });
+    this.said.add(message);
   }
 }
