@@ -18,10 +18,14 @@ export function isReversed(before: string, found: string): boolean {
   return isJoined || /\bnon-$/i.test(before);
 }
 
-/** A word or number of four characters is known again inside another. A shorter one turns up there by chance. */
-export function isNoticed(before: string, found: string, after: string): boolean {
+/**
+ * A word or number of four characters is known again inside another, as "null" is in "Usernull". A shorter one turns up
+ * there by chance. So does a label of four letters, which would have kept its capital: "Edit" in "Credit".
+ */
+export function isNoticed(before: string, found: string, after: string, phrase: string): boolean {
   const endsNumber = /^\d/.test(found) && /\d[.,'\u00a0]$/.test(before);
-  if (!/^(\p{L}{4}|\d{4})/u.test(found) && (runsBack(before, found) || endsNumber)) return false;
+  const isShort = !/^(\p{L}{4}|\d{4})/u.test(found) || /^\p{Lu}\p{Ll}{3}(?!\p{L})/u.test(phrase);
+  if (isShort && (runsBack(before, found) || endsNumber)) return false;
   if (/(\p{L}{4}|\d{4})$/u.test(found) || /^(e?s(?!\p{Ll})|\p{Lu}\p{Ll}|[.,]00?(?!\d))/u.test(after)) return true;
   const runsOn =
     carriesOn(after.slice(0, 1), found.at(-1)!) || (/(^|\P{L})\p{Lu}$/u.test(found) && /^\p{Ll}/u.test(after));
@@ -37,7 +41,7 @@ export function findMentions(text: string, phrase: string): Span[] {
     text,
     phrase,
     (before, found, after) =>
-      standsAlone(before, found, after) || (isNoticed(before, found, after) && !isReversed(before, found)),
+      standsAlone(before, found, after) || (isNoticed(before, found, after, phrase) && !isReversed(before, found)),
   );
 }
 
