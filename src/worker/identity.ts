@@ -3,6 +3,7 @@ import { readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { Refusal } from '../domain/common/refusal.js';
+import { credentialOf } from '../domain/secrets/own-credentials.js';
 import { createOnce, makePrivateFolder, syncFolder, unlessMissing } from '../record/files/durable-files.js';
 import { CREDENTIAL, PAIRING_KEY } from './protocol.js';
 
@@ -40,7 +41,7 @@ export class Identity {
     }
     const keyHash = hash('sha256', key);
     if ((await read(draft))?.keyHash !== keyHash) {
-      const credential = `tmw_${workspace}_${randomBytes(32).toString('base64url')}`;
+      const credential = credentialOf('worker', workspace, randomBytes(32).toString('base64url'));
       await makePrivateFolder(folder);
       await rm(draft, { force: true });
       await createOnce(draft, JSON.stringify({ credential, keyHash }));

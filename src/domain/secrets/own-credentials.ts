@@ -17,5 +17,7 @@ export function shapeOf(kind: Kind): RegExp {
   return new RegExp(`^${credentialOf(kind, `(${WORKSPACE})`, RANDOM)}$`);
 }
 
+export const ANY_CREDENTIAL = new RegExp(`${ANY_PREFIX}_${WORKSPACE}_${RANDOM}`, 'g');
+
 /** Also one that a message has cut short. */
 export const CREDENTIAL_OR_PART = new RegExp(String.raw`(?:${PREFIXES.token}|${ANY_PREFIX}_${WORKSPACE})_[\w-]+`, 'g');

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Command, CommandHandler } from '@nestjs/cqrs';
 import type { Principal } from '../../domain/access/principal.js';
+import { credentialOf } from '../../domain/secrets/own-credentials.js';
 import { createKey, type PairingKey, type Roster, roster } from '../../domain/workers/roster.js';
 import { type RosterEvent, rosterStream } from '../../domain/workers/worker-events.js';
 import { sha256 } from '../../record/log/envelope.js';
@@ -21,7 +22,7 @@ export class CreatePairingKey extends Command<{ secret: string; key: PairingKey 
 class CreatePairingKeyHandler extends UsesPlatform {
   async execute({ caller, input }: CreatePairingKey): Promise<{ secret: string; key: PairingKey }> {
     const { name = null, labels, expiresAt = null, idempotencyKey } = input;
-    const secret = `tmp_${caller.workspace}_${randomBytes(32).toString('base64url')}`;
+    const secret = credentialOf('pairingKey', caller.workspace, randomBytes(32).toString('base64url'));
     const keyId = newId(caller, 'pairing key', idempotencyKey);
     const { keys } = await this.platform.streams.decide(
       roster,

@@ -1,4 +1,5 @@
 import { isDistinctive, type KnownSecret, SHORTEST_SECRET } from '../../domain/secrets/known-secret.js';
+import { ANY_CREDENTIAL } from '../../domain/secrets/own-credentials.js';
 import { FragmentFinder } from './fragments.js';
 import { fold, foldedView, unescapedViews, type View } from './text-views.js';
 
@@ -18,8 +19,6 @@ interface Needle {
 }
 
 const SHORTEST_BASE64_CORE = 8;
-/** An API token, a pairing key or a worker's credential. Only their hashes are kept, so they are known by their shape. */
-const OWN_CREDENTIAL = /tm[ypw]_[0-9a-f-]{36}_[\w-]{43}/g;
 const WORD_CHARACTER = /[A-Za-z0-9]/;
 const BASE64_CHARACTER = /[\w+/-]/;
 
@@ -57,7 +56,7 @@ function* placesOf({ text: needle, reach }: Needle, text: string): Generator<[nu
 
 function credentialsIn(text: string): Sighting[] {
   if (!text.includes('_')) return [];
-  return Array.from(text.matchAll(OWN_CREDENTIAL), ({ 0: found, index: start }) => ({
+  return Array.from(text.matchAll(ANY_CREDENTIAL), ({ 0: found, index: start }) => ({
     name: 'testimony-credential',
     start,
     end: start + found.length,
