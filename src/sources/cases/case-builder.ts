@@ -1,6 +1,5 @@
 import type { TestCase } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
-import { ValueLedger } from '../tables/value-ledger.js';
 import { type Block, type SourceWarning, takenForPastResult, type Values } from './block.js';
 import { CaseFinder } from './case-finder.js';
 import { bytesOfCopy, Copies } from './copies.js';
@@ -14,6 +13,7 @@ import { tooManyCases, tooManySteps } from './refusals.js';
 import { loneResultOf, reviewCases } from './review.js';
 import { changePartOf } from './names.js';
 import { looksLikeAction, looksLikeStep } from './wording.js';
+import { ValueLedger } from './value-ledger.js';
 
 export interface SourceContents {
   cases: TestCase[];

@@ -1,7 +1,7 @@
 import { type Emit, excerpt } from '../cases/block.js';
 import { carriesOn, linesOf } from '../cases/lines.js';
 import { mayFollow } from '../cases/wording.js';
-import { topicsIn } from './case-words.js';
+import { topicsIn } from '../cases/case-words.js';
 import { numbered } from './cell-lists.js';
 
 type Entries = Map<number, string>;

@@ -1,10 +1,10 @@
 import type { TestCase } from '../../domain/cases/test-case.js';
-import { excerpt, type Slot, type SourceWarning, type Values } from '../cases/block.js';
-import type { Draft } from '../cases/draft.js';
-import { readLine } from '../cases/lines.js';
-import { isBlank, isRunResult, labelOf } from '../cases/names.js';
-import { sentencesOf } from '../cases/typed-text.js';
-import { holdsStep, looksLikeAction, looksLikeCheck, looksLikeResult } from '../cases/wording.js';
+import { excerpt, type Slot, type SourceWarning, type Values } from './block.js';
+import type { Draft } from './draft.js';
+import { readLine } from './lines.js';
+import { isBlank, isRunResult, labelOf } from './names.js';
+import { sentencesOf } from './typed-text.js';
+import { holdsStep, looksLikeAction, looksLikeCheck, looksLikeResult } from './wording.js';
 import { CaseWords, Texts } from './case-words.js';
 
 /** Four words, or as much of a script that has no spaces. */

@@ -1,6 +1,6 @@
 import type { TestCase } from '../../domain/cases/test-case.js';
-import { fieldNamed } from '../cases/names.js';
-import { gherkinOf, mentionsCheck } from '../cases/wording.js';
+import { fieldNamed } from './names.js';
+import { gherkinOf, mentionsCheck } from './wording.js';
 
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|\p{L}+|\d+/gu;
 /** Words that any two texts about a screen have in common. */
