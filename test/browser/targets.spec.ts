@@ -171,3 +171,11 @@ describe('acting on a target', () => {
     expect((await tester.attempt({ kind: 'press', keys: ['Nonsense'] })).problem?.cause).toBe('unsupported');
   });
 });
+
+it('hovers over nothing until an action moves the pointer', async () => {
+  const tester = await site.showAlone(`<title>Untouched</title><script>onmouseover = () => did('hover')</script>`);
+  await tester.act({ kind: 'wait', ms: 300 });
+  expect(await tester.title()).toBe('Untouched');
+  await tester.act({ kind: 'hover', point: { x: 5, y: 5 } });
+  expect(await tester.title()).toBe('did hover');
+});

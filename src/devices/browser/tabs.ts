@@ -25,6 +25,13 @@ export function describeDialog(dialog: Dialog): string {
   return `${dialog.type() === 'alert' ? 'an' : 'a'} ${dialog.type()} dialog saying ${quote(dialog.message())}`;
 }
 
+/** With no display, Chromium's own pointer rests in the screen's corner, and now and then hovers over what is there. */
+async function leaveCorner(cdp: CDPSession): Promise<void> {
+  const { windowId, bounds } = await cdp.send('Browser.getWindowForTarget');
+  if (bounds.windowState === 'normal' && !bounds.left && !bounds.top)
+    await cdp.send('Browser.setWindowBounds', { windowId, bounds: { left: 1, top: 1 } });
+}
+
 /** A session's tabs, and all that happens in them without being asked for. Emits `interrupt` on a dialog or a loss. */
 export class Tabs extends EventEmitter<{ interrupt: [] }> {
   readonly traffic: Traffic;
@@ -160,6 +167,7 @@ export class Tabs extends EventEmitter<{ interrupt: [] }> {
     });
     // Not awaited: a tab that opens with a dialog answers nothing until that is closed.
     cdp.send('Page.enable').catch(() => undefined);
+    await leaveCorner(cdp);
     return cdp;
   }
 
