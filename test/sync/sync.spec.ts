@@ -152,6 +152,18 @@ describe('the example', () => {
   });
 });
 
+describe('a likely password', () => {
+  it("is made a secret in a sync's setup, and pointed out in a workflow's step", async () => {
+    const flow = 'name: enter\nstart: enter\nnodes:\n  enter: { step: Type "In-the-fl0w" into "Password" }';
+    await deployment.write('typed/enter.workflow.yaml', flow);
+    await deployment.write('test/workflows/enter/setup.md', '1. Type "In-the-s3tup" into "Password"');
+    const { stderr } = await cli('sync', 'typed', '--base-url', app.url, '--make-secrets');
+    expect(stderr).toMatch(/enter.workflow.yaml seems to hold a password/);
+    const { nodes } = await server.admin.ask('{ cases { nodes { path steps { action } } } }');
+    expect(nodes.find(({ path }) => path.endsWith('enter/setup.md')).steps[0].action).toContain('{{secret:password');
+  });
+});
+
 describe('a test that cannot be run', () => {
   const EMPTY = '| ID | Title | Steps |\n|-|-|-|\n| A-1 | Prepare | |\n| A-2 | Look | Reload |\n';
 

@@ -6,6 +6,7 @@ import { Refusal } from '../../domain/common/refusal.js';
 import { isChosenBy, noTestChosen, type TagFilter } from '../../domain/suites/choosing.js';
 import { readWording } from '../../engines/direct/read-wording.js';
 import type { Config } from '../../features/platform/config.js';
+import { passwordsInCase } from '../../sources/cases/passwords.js';
 import { tell } from '../shell/output.js';
 import { folderFilesOf, type FolderRole, folderRoleOf, projectPath } from '../shell/project-folders.js';
 import { readText } from '../shell/read-text.js';
@@ -110,6 +111,15 @@ export async function readTests(
   return localTestsOf(files, paths, filter, config, parser);
 }
 
+/** A workflow is stored as the file that it is, so only its author can take a password out of it. */
+function pointOutPasswords(files: readonly TestFile[]): void {
+  const suspects = files.flatMap(({ workflow, cases }) =>
+    workflow && passwordsInCase({ ...cases[0]!, steps: [...workflow.steps] }).length > 0 ? workflow.file : [],
+  );
+  for (const file of new Set(suspects))
+    tell(`A step of ${file} seems to hold a password, which the record keeps. Put {{secret:NAME}} in its place.`);
+}
+
 /** `paths` are where the files were looked for, and so how far out the files of their folders are. */
 export async function localTestsOf(
   files: readonly TestFile[],
@@ -118,6 +128,7 @@ export async function localTestsOf(
   config: Config,
   parser: SourceParser,
 ): Promise<LocalTest[]> {
+  pointOutPasswords(files);
   const folderCases = new Map<string, LocalCase[]>();
   const tests: LocalTest[] = [];
   for (const file of files) {

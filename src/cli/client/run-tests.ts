@@ -19,7 +19,7 @@ export async function startSuiteOf(
   api: Api,
   tests: readonly LocalTest[],
   settings: object,
-  withChoice: WithChoice = (save) => save('KEEP'),
+  withChoice: WithChoice,
 ): Promise<StartedSuite> {
   const send = (mutation: string, input: object, part: readonly TestInput[]): Promise<StartedSuite> =>
     withChoice((passwords) => {

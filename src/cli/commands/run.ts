@@ -52,7 +52,7 @@ export function withRunOptions(command: Command): Command {
     )
     .option('--worker <worker>', 'the name or label of the worker to run on, or "none"')
     .option('--model <provider:name>', 'the model of every layer, or "none" for the direct engine alone');
-  return withReportOptions(withPipelineOptions(command))
+  return withPasswordOptions(withReportOptions(withPipelineOptions(command)))
     .option('--tag <tag>', 'only the tests with this tag; may be repeated for any of several', repeated)
     .option('--skip-tag <tag>', 'none of the tests with this tag; may be repeated', repeated)
     .option('--parallel <count>', 'how many tests may run at once; 1 by default', wholeNumber)
@@ -91,8 +91,7 @@ export function addRun(program: Command): void {
     .command('run')
     .description('run the tests in files, folders, videos, links or a prompt, as a suite')
     .argument('[path...]');
-  withPasswordOptions(withParserOptions(run));
-  withRunOptions(run).action(async (paths: string[], options: RunOptions, command: Command) => {
+  withRunOptions(withParserOptions(run)).action(async (paths: string[], options: RunOptions, command: Command) => {
     const { runTests } = await import('../client/run-tests.js');
     const title =
       options.title ??

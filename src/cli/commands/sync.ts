@@ -25,7 +25,9 @@ export function addSync(program: Command): void {
   withRunOptions(command).action(async (path: string, given: Options) => {
     const { preview, readSubjects, sync } = await import('../sync/sync.js');
     const { clearReports } = await import('../client/write-reports.js');
-    const options = { ...given, settings: suiteSettingsFrom(given), filter: tagFilterFrom(given) };
+    const { choosingToRun } = await import('../client/password-choice.js');
+    const withChoice = choosingToRun(command.optsWithGlobals());
+    const options = { ...given, withChoice, settings: suiteSettingsFrom(given), filter: tagFilterFrom(given) };
     if (given.watch) {
       if (command.optsWithGlobals().json)
         throw new Refusal('INVALID_INPUT', '--json prints one document, so it cannot go with --watch.');

@@ -7,6 +7,7 @@ import { Config } from '../../features/platform/config.js';
 import { textWithModels } from '../../workflows/files/set-models.js';
 import { type Api, OR_REFUSAL, withApi } from '../client/api.js';
 import { type LocalTest, readTests } from '../client/case-inputs.js';
+import { choosingToRun, type WithChoice } from '../client/password-choice.js';
 import { followToEnd, requireDevice } from '../client/run-suite.js';
 import { startSuiteOf } from '../client/run-tests.js';
 import { SourceParser } from '../client/source-parser.js';
@@ -134,6 +135,7 @@ async function runTrial(
   { id, name, repeats, trials }: SweepResult,
   tests: readonly LocalTest[],
   settings: object,
+  withChoice: WithChoice,
 ): Promise<void> {
   const own = {
     title: `Sweep of ${name.slice(0, 150)}, trial ${trials.length}`,
@@ -141,8 +143,8 @@ async function runTrial(
     parallel: 1,
     attended: false,
   };
-  const started = startSuiteOf(api, Array.from({ length: repeats }, () => tests).flat(), { ...settings, ...own });
-  const suite = await followToEnd(api, started, 'quietly');
+  const repeated = Array.from({ length: repeats }, () => tests).flat();
+  const suite = await followToEnd(api, startSuiteOf(api, repeated, { ...settings, ...own }, withChoice), 'quietly');
   const dropped = (await readSuite(api, suite.id, 'id')).tests.find(({ reason }) => reason);
   if (dropped) tell(dropped.reason!);
 }
@@ -151,6 +153,7 @@ export async function sweep(command: Command, path: string, options: SweepOption
   const { subject, name, slots, tests, warnings } = await groundOf(command, path, options);
   const { candidate: candidates, repeats, cap: capUsd, settings } = options;
   requireDevice(command, tests);
+  const withChoice = choosingToRun(command.optsWithGlobals());
   await withApi(command, async (api) => {
     const { model, pipeline } = settings;
     const input = { subject, name, slots, candidates, tests: tests.length, repeats, capUsd, model, pipeline };
@@ -159,7 +162,7 @@ export async function sweep(command: Command, path: string, options: SweepOption
     while (!swept.outcome) {
       const at = swept.trials.length - 1;
       try {
-        await runTrial(api, swept, tests, settings);
+        await runTrial(api, swept, tests, settings, withChoice);
       } finally {
         // A trial that could not be run ends the sweep, which would otherwise stay open.
         swept = await api.ask<SweepResult>(ADVANCE, { id: swept.id });

@@ -6,6 +6,7 @@ import { insightsOf } from '../../reports/insights.js';
 import type { SuiteReport } from '../../reports/suite-report.js';
 import { type Api, OR_REFUSAL } from '../client/api.js';
 import { localTestsOf } from '../client/case-inputs.js';
+import type { WithChoice } from '../client/password-choice.js';
 import { followToEnd, requireDevice, type StartedSuite } from '../client/run-suite.js';
 import { startSuiteOf } from '../client/run-tests.js';
 import { SourceParser } from '../client/source-parser.js';
@@ -30,6 +31,7 @@ export interface SyncOptions extends HelperOptions, ReportOptions {
   /** The fields of `SuiteStartInput` that do not choose tests. */
   readonly settings: object;
   readonly filter: TagFilter;
+  readonly withChoice: WithChoice;
 }
 
 export function readSubjects(path: string): Promise<Subject[]> {
@@ -85,7 +87,12 @@ async function startTests(
     const { title: given, ...settings } = options.settings as { title?: string };
     const unplanned = plans.flatMap(planActions).map(({ title, cause }) => ({ title, reason: `${cause}.` }));
     const leftOut = [...unplanned, ...parser.leftOut];
-    return (suite = await startSuiteOf(api, tests, { ...settings, title: given ?? title, leftOut }));
+    return (suite = await startSuiteOf(
+      api,
+      tests,
+      { ...settings, title: given ?? title, leftOut },
+      options.withChoice,
+    ));
   } finally {
     await recordPlans(api, plans, suite?.id);
   }
