@@ -29,6 +29,8 @@ export interface Line {
   headsResults?: boolean;
   /** It was found to be the caption of a step, or of some items of a list. */
   isCaption?: boolean;
+  /** The first lines that are indented under it. */
+  nested?: Line[];
   /** Its number in the ledger, which what is made from it keeps. */
   entry?: number;
 }

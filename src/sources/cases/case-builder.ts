@@ -8,6 +8,7 @@ import { isReadme } from './guesses.js';
 import { withKnownLabel } from './labels.js';
 import { Ledger } from './ledger.js';
 import { outcomeOf } from './leftovers.js';
+import { Lookahead } from './lookahead.js';
 import { Outline } from './outline.js';
 import { tooManyCases, tooManySteps } from './refusals.js';
 import { loneResultOf, reviewCases } from './review.js';
@@ -25,7 +26,7 @@ export class CaseBuilder {
   private readonly ledger = new Ledger();
   private readonly outline = new Outline(this.ledger);
   private readonly values = new ValueLedger();
-  private waiting: Block | undefined;
+  private readonly lookahead = new Lookahead((block, next) => this.read(block, next));
   private counted: Draft | undefined;
   private count = 0;
   private readonly copies: Copies;
@@ -38,30 +39,32 @@ export class CaseBuilder {
     this.copies = new Copies(name, limits);
   }
 
-  readonly add = (block: Block | Values | undefined): void => {
-    if (block?.kind === 'values') return this.values.note(block);
+  readonly add = (block: Block | Values): void => {
+    if (block.kind === 'values') return this.values.note(block);
     // A warning must not hide the next line from the one before it.
-    if (block?.kind === 'warning') return void this.outline.at.warnings.push(block);
+    if (block.kind === 'warning') return void this.outline.at.warnings.push(block);
     // Readers copy these themselves: a Background, a merged cell, a precondition that is named by its id.
-    if (block?.kind === 'background') this.copies.add(bytesOfCopy(block.action) + bytesOfCopy(block.data ?? ''));
-    if (block?.kind === 'field' && block.field === 'preconditions')
+    if (block.kind === 'background') this.copies.add(bytesOfCopy(block.action) + bytesOfCopy(block.data ?? ''));
+    if (block.kind === 'field' && block.field === 'preconditions')
       this.copies.add(block.text.split('\n').reduce((sum, text) => sum + bytesOfCopy(text), 0));
-    const next = block && withKnownLabel(block);
-    if (this.waiting) this.outline.read(this.waiting, next);
-    if (this.waiting) this.values.follow(this.waiting.place, this.outline.at.draft);
-    this.waiting = next;
-    if (next?.kind === 'heading' || (next?.kind === 'line' && !next.marker))
-      this.changeParts.add(changePartOf(next.text));
+    if (block.kind === 'heading' || (block.kind === 'line' && !block.marker))
+      this.changeParts.add(changePartOf(block.text));
+    this.lookahead.add(withKnownLabel(block));
+  };
+
+  private read(block: Block, next: Block | undefined): void {
+    this.outline.read(block, next);
     const { draft } = this.outline.at;
+    this.values.follow(block.place, draft);
     const { casesPerFile, stepsPerCase } = this.limits;
     if (draft.steps.length > stepsPerCase) throw tooManySteps(this.name, this.limits, draft.place);
     if (draft === this.counted || !(draft.declared || draft.steps.length > 0)) return;
     this.counted = draft;
     if (++this.count > casesPerFile) throw tooManyCases(this.name, this.limits);
-  };
+  }
 
   finish(): SourceContents {
-    this.add(undefined);
+    this.lookahead.end();
     const { root, warnings } = this.outline.at;
     const found = new CaseFinder(this.name, warnings, this.copies).casesIn(root, this.ledger.size);
     const doubts = found.flatMap(({ draft, testCase }) => [

@@ -61,6 +61,8 @@ export class Draft {
   after: Draft | undefined;
   /** The line that its heading was made from. */
   titleLine: Line | undefined;
+  /** The first line that labels a part of it. */
+  opener: Line | undefined;
   /** It has a label for its steps. */
   labelled = false;
   /** Its source says that it is a case, with or without steps. */
@@ -212,6 +214,7 @@ export class Draft {
     if (this.parent?.labelled && this.parent.steps.length > 0) return false;
     // Its list of cases has shown what it is, whatever its verbs.
     if (this.isListed && guessed.some((line) => line.marker && !isFact(line))) return true;
+    if (guessed.length > 1 && guessed.every(({ boxed }) => boxed)) return true;
     const stepLike = guessed.filter(({ text }) => looksLikeStep(text)).length;
     if (guessed.some(({ marker }) => marker === 'number')) return stepLike > 0;
     if (guessed.some(({ marker }) => marker)) return stepLike * 2 >= guessed.length;
@@ -285,6 +288,7 @@ export class Draft {
     const description = [...new Set(this.part('title').slice(1)), ...this.part('description'), ...sharedData]
       .filter(Boolean)
       .join('\n');
+    const steps = this.steps.steps();
     const background = [...groups, this].flatMap((draft) => draft.background.steps());
     return {
       // An id names a case across files, which a row number cannot do.
@@ -294,13 +298,14 @@ export class Draft {
         heading ||
         (this.declared && description.split('\n')[0]) ||
         ids[0] ||
+        (this.parent && steps.find(({ action }) => /^when /i.test(action))?.action) ||
         above ||
         fallbackTitle,
       description: description || null,
       tags: [...new Set(shared('tags'))],
       ...(background.length > 0 && { background }),
       preconditions: shared('preconditions'),
-      steps: this.steps.steps(),
+      steps,
       postconditions: shared('postconditions'),
       passCriteria: shared('expected', 'passCriteria'),
       failCriteria: shared('failCriteria'),

@@ -5,6 +5,7 @@ import {
   looksLikeAction,
   looksLikeCheck,
   looksLikeResult,
+  mayBeOrder,
   mayBeResult,
   readingAfterThen,
   readsLikeOutcome,
@@ -85,7 +86,7 @@ export function readingOf({ text, marker }: Line, action: string | undefined, is
   if (marker === 'number' && isUnderHeading && !looksLikeCheck(action)) return 'doubtful';
   if (marker && marker !== 'letter') {
     if (checksItsList(action)) return 'expected';
-    return isValue ? 'data' : readsLikeOutcome(text) ? 'expected' : 'unworded';
+    return isValue ? 'data' : readsLikeOutcome(text) ? 'expected' : mayBeOrder(text) ? 'doubtful' : 'unworded';
   }
   return !isValue && /^[\p{Lu}\d]\S* \p{L}/u.test(text) ? 'doubtful' : 'action';
 }

@@ -1,7 +1,7 @@
 import type { Line, SourceWarning } from './block.js';
 import { Draft, isOutcome } from './draft.js';
 import { linesOf, Numbering, readLine, withLineBreaks } from './lines.js';
-import { type Field, isList, type Label, namesExpectation, namesPlainResult } from './names.js';
+import { type Field, isList, type Label, namesExpectation, namesPlainResult, reportsRun } from './names.js';
 import { LABEL_LINE, type Position, type Section, TITLE_LINE } from './position.js';
 import { resultOfStep } from './step-results.js';
 import { looksLikeAction, looksLikeStep } from './wording.js';
@@ -19,6 +19,7 @@ export class Filing implements Position {
   previous: Line | undefined;
   titleItem: Position['titleItem'];
   stepsItem: Line | undefined;
+  lastLabel: Line | undefined;
   /** The id in a heading of its own, just above the title. */
   idAbove: string | undefined;
   /** The last paragraph between steps that was not used. Its later lines are not the step's either. */
@@ -52,7 +53,7 @@ export class Filing implements Position {
     while (parent.parent && parent !== this.enclosing && parent.depth >= level) parent = parent.parent;
     this.draft = new Draft(heading, level, place, parent);
     if (this.idAbove) this.draft.part('id').push(this.idAbove);
-    this.section = this.titleItem = this.stepsItem = this.idAbove = undefined;
+    this.section = this.titleItem = this.stepsItem = this.lastLabel = this.idAbove = undefined;
     this.numbering.end();
   }
 
@@ -78,6 +79,7 @@ export class Filing implements Position {
     else if (field === 'expected' && namesExpectation(name)) this.draft.beginExpected();
     this.section = { field, name, level, label: level === LABEL_LINE ? line : undefined };
     if (!line) return;
+    if (level === LABEL_LINE) this.draft.opener ??= line;
     if (field === 'steps' && level === LABEL_LINE && line.marker === 'bullet') this.stepsItem = line;
     if (field === 'aside' || field === 'data') this.describe(line);
     else if (value && isList(field))
@@ -98,6 +100,10 @@ export class Filing implements Position {
       return draft.steps.head || beginsGuess ? this.addToSteps(line) : this.describe(line);
     }
     const { field, name = '', label } = section;
+    if (!section.first && /^\W*test/i.test(name) && namesPlainResult(name) && reportsRun(line.text)) {
+      this.section = { ...section, field: 'aside', name: 'actual', first: line };
+      return this.describe(line);
+    }
     section.first ??= line;
     if (field === 'steps') this.addToSteps(line);
     else if (field === 'description' || field === 'aside' || field === 'data') this.describe(line);
@@ -120,6 +126,16 @@ export class Filing implements Position {
     if (this.section?.field === 'data') this.draft.part('data').push(line.text);
   }
 
+  /** A line among the steps that is none, nor are its later lines. */
+  addRemark(line: Line): void {
+    this.describe((this.remark = line));
+  }
+
+  addGuess(line: Line): void {
+    this.draft.guessed.push(line);
+    this.addStep(line);
+  }
+
   addCaption(line: Line): void {
     line.isCaption = true;
     this.draft.add('description', line);
@@ -132,13 +148,15 @@ export class Filing implements Position {
     const { head } = draft.steps;
     const isWrapped = !line.marker && line.after !== 'gap';
     const isUnder = draft.steps.isUnder(line) && !(isWrapped && !line.literal && this.remark === this.previous);
+    if (isWrapped && !line.literal && this.remark === this.previous && !looksLikeStep(line.text))
+      return this.addRemark(line);
     if (!line.marker && !isUnder && head?.marker) {
       // A paragraph between the items is the rest of the step above it, unless it is only a remark.
       if (looksLikeStep(line.text) || draft.steps.awaitsDetails)
         return this.addStep({ ...line, indent: head.indent + 2 });
-      return this.describe((this.remark = line));
+      return this.addRemark(line);
     }
-    if (isGuess && !isUnder) draft.guessed.push(line);
-    this.addStep(line);
+    if (isGuess && !isUnder) this.addGuess(line);
+    else this.addStep(line);
   }
 }

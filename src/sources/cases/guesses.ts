@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { excerpt, type SourceWarning } from './block.js';
 import { type Draft, namesCase } from './draft.js';
 import { PROMPT_NAME } from './refusals.js';
-import { actsOnScreen, asksForCheck, looksLikeAction } from './wording.js';
+import { actsOnScreen, asksForCheck, looksLikeAction, mayBeOrder } from './wording.js';
 
 /** How sure it is that a list with no label is a test. */
 export type Standing = 'evident' | 'doubtful' | 'noTest';
@@ -57,7 +57,7 @@ function settingOf(draft: Draft, file: string): { isOfTests: boolean; isOfOther:
 function signsIn({ steps, guessed }: Draft): Record<'acts' | 'checks' | 'areSteps' | 'isPlain', boolean> {
   const items = steps.steps().map(({ action, expected }) => {
     const lines = action.split('\n', 20).map((line) => line.slice(0, 500));
-    const isOrder = lines.some(looksLikeAction);
+    const isOrder = lines.some(mayBeOrder);
     const isCheck = lines.some(asksForCheck) || (expected !== null && (isOrder || asksForCheck(expected)));
     return { isOrder, isCheck, isOnScreen: isOrder && lines.some(actsOnScreen) };
   });

@@ -21,6 +21,9 @@ export function isInHeader({ draft }: Position, { text, level }: Heading, label:
   );
 }
 
+/** `Test name` is only ever a label, where `Test` and `Summary` may be titles themselves. */
+export const namesTitle = ({ field, name }: Label): boolean => field === 'title' && /(?:title|name)\W*$/i.test(name);
+
 /** `# Checks` and `## Setup: first start` are titles, though they begin like labels. */
 export function headsPart(at: Position, label: Label, level: number, next: Block | undefined): boolean {
   const { draft, root } = at;
@@ -29,6 +32,7 @@ export function headsPart(at: Position, label: Label, level: number, next: Block
   if (isCaseNamed(at, label, level, next)) return false;
   if (field === 'expected' && value) return true;
   const isUntitled = draft !== root && !draft.heading && draft.steps.length === 0;
+  if (field === 'title' && !value && namesTitle(label) && draft !== root && draft.steps.length === 0) return true;
   if (field === 'title') return value ? isUntitled && level === draft.level : isBelow && level > 1;
   if (value) return field === 'id' || (isBelow && draft !== root && field !== 'aside');
   return level > 1 || draft !== root || field === 'steps' || field === 'preconditions';

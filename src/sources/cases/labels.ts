@@ -1,11 +1,21 @@
 import type { Block, Line } from './block.js';
-import { isOutcome } from './draft.js';
+import { isOutcome, namesCase } from './draft.js';
 import { readLine } from './lines.js';
-import { fieldNamed, isList, isRunResult, type Label, labelOf, namesExpectation, namesPlainResult } from './names.js';
-import { fieldOpenedBy, isIndented, type Position } from './position.js';
+import {
+  fieldNamed,
+  isList,
+  isRunResult,
+  type Label,
+  labelOf,
+  namesExpectation,
+  namesPastRun,
+  namesPlainResult,
+  reportsRun,
+} from './names.js';
+import { fieldOpenedBy, isIndented, LABEL_LINE, type Position } from './position.js';
 import { looksLikeAction, looksLikeStep } from './wording.js';
 
-const REMARK = /^\W*(?:notes?|comments?|remarks?|actual|screenshots?|attachments?|pass\W*fail)\b/i;
+const REMARK = /^\W*(?:notes?|comments?|remarks?|screenshots?|attachments?|pass\W*fail)\b/i;
 const ANY_LABEL = /^[^:："]{1,40}(?:: |:$|：)/;
 /** With one word after it, `Pass:` is a password. */
 const VERDICT_IF =
@@ -13,7 +23,8 @@ const VERDICT_IF =
 const PER_STEP = /^expected(?: \w+)? (?:per|by|(?:for|after|at) each) step:?$/i;
 const OF_WHOLE_CASE = /^(?:|(?:final|overall|general|global|end)e?s?)$/i;
 
-export const isRemark = (text: string, value: string): boolean => REMARK.test(text) || isRunResult(value);
+export const isRemark = (text: string, value: string): boolean =>
+  REMARK.test(text) || namesPastRun(text) || isRunResult(value);
 
 /** Gives `Pass:` and `Final expected result:` a known label. Other words may matter, so such a label stays as a caption. */
 export function withKnownLabel(block: Block): Block {
@@ -21,6 +32,7 @@ export function withKnownLabel(block: Block): Block {
   if (PER_STEP.test(block.text)) return { ...block, text: 'Expected:' };
   const isApart = block.kind === 'heading' ? block.level > 1 : block.stressed === true || !block.marker;
   const { fails, condition } = (isApart && VERDICT_IF.exec(block.text)?.groups) || {};
+  if (condition && reportsRun(condition)) return { ...block, text: `Actual result: ${condition}` };
   if (condition && !isRunResult(condition))
     return { ...block, text: `${fails ? 'Fail criteria' : 'Expected'}: ${condition}` };
   const [, name, colon, value = ''] = /^(\S+ [^:："“`]{1,50})(?:([:：])\s*(.*))?$/s.exec(block.text) ?? [];
@@ -65,7 +77,7 @@ export function isTrial({ name, value }: Label, line: Line, next: Block | undefi
 
 /** Under a step, `Date: 2026-01-31` is something to fill in or to see, though a case may have a date too. */
 export function isEntryOfStep({ draft: { steps } }: Position, { value }: Label, line: Line, head: Line): boolean {
-  if (/^actual/i.test(line.text) || !steps.isUnder(line)) return false;
+  if (namesPastRun(line.text) || !steps.isUnder(line)) return false;
   const isEntry = !isRemark(line.text, value);
   if (steps.introducesEntries) return isEntry || line.marker !== null || steps.awaitsText;
   return isEntry && (head.indent >= 0 ? isIndented(line, head) : line.marker === 'number');
@@ -109,10 +121,20 @@ export function isLabel({ section, draft }: Position, { field, name, value }: La
   if (section?.field === 'data' && value && isItem && line.marker === 'bullet' && !isList(field)) return false;
   if (isList(field)) return !isEntry || value !== '' || /[:：]$/.test(line.text) || line.bold === true;
   // `Status: Failed` is how a run went, unless it is all that an expectation has to say.
-  const isOfRun =
-    (isRunResult(value) && !(section?.field === 'expected' && !section.first)) || /^actual/i.test(line.text);
+  const isOfRun = (isRunResult(value) && !(section?.field === 'expected' && !section.first)) || namesPastRun(name);
   if (field === 'aside' && ((!isItem && isOfRun) || /^notes?:$/i.test(line.text))) return true;
   if (field === 'title' && line.marker === 'number' && draft.heading) return false;
   const isInStep = head && (isIndented(line, head) || (line.marker && line.indent >= head.indent));
   return !isEntry && !isInStep;
+}
+
+/** A label that is not known, after the results, and written as their label is and not as they are. */
+export function isLabelAfterResults({ section, draft, lastLabel }: Position, line: Line): boolean {
+  if (!ANY_LABEL.test(line.text) || looksLikeAction(line.text) || namesCase(line.text)) return false;
+  const first = section && isOutcome(section.field) ? section.first : undefined;
+  if (!first && !(draft.steps.endsChecked && (section?.field ?? 'steps') === 'steps')) return false;
+  if (first && section!.level < LABEL_LINE) return first.marker !== null && !line.marker && line.stressed === true;
+  if (!lastLabel || line.marker !== lastLabel.marker || line.indent > lastLabel.indent) return false;
+  const isAfterEntries = labelOf(lastLabel.text)?.value !== '' || (first !== undefined && first.marker !== line.marker);
+  return line.marker !== 'number' && line.stressed === lastLabel.stressed && isAfterEntries;
 }

@@ -1,7 +1,7 @@
 import type { Line } from './block.js';
 import type { Found } from './case-finder.js';
 import { type Draft, namesCase } from './draft.js';
-import { isBlank, isList, isRunResult, labelOf } from './names.js';
+import { isBlank, isList, isRunResult, labelOf, namesPastRun } from './names.js';
 import { type Section, TITLE_LINE } from './position.js';
 import { asksForCheck, holdsStep, looksLikeAction, looksLikeResult } from './wording.js';
 
@@ -32,7 +32,6 @@ interface Around {
   isAlone: boolean;
 }
 
-const OF_PAST_RUN = /^\W*(?:actual|overall)/i;
 const OF_OTHER_WORK = /^\W*(?:related|references?|requirements?|status)\b/i;
 const OF_FREE_TEXT = /note|comment|remark|clean|tear|troubleshoot/i;
 const BY_HAND = /["“]|^(?:click|tap|press|type)\b/i;
@@ -54,7 +53,8 @@ export function mayMatter(entry: Leftover, { outcome, isData, isAlone }: Around)
   const isNamed = label !== undefined || (isAlone && !line.number);
   if (isNamed && (field === 'title' || OF_OTHER_WORK.test(name))) return false;
   if (isNamed && field === 'description' && (!outcome.cases.has(draft) || draft.checksSomething)) return false;
-  if (OF_PAST_RUN.test(name)) return !isNamed && (looksLikeAction(text) || asksForCheck(text) || isStray);
+  if (namesPastRun(name) || /^\W*overall/i.test(name))
+    return !isNamed && (looksLikeAction(text) || asksForCheck(text) || isStray);
   if (holdsStep(text) || (isStray && !(line.stressed && FACT.test(text)))) return true;
 
   // Words may be of any language, so the rest is told by where it stands.

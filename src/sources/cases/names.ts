@@ -1,11 +1,11 @@
-import { EXPECTED_STEMS, TRANSLATED_NAMES } from './translated-names.js';
+import { EXPECTED_STEMS, OF_THE_TEST, PAST_RUN_STEMS, TRANSLATED_NAMES } from './translated-names.js';
 
 /** The English names under which people and test tools keep each part of a case, in lower case with only their letters. */
 const NAMES = {
   id: '(test|testcase|case|tc|issue|external|scenario|workitem|v)?(id|key|identifier)|(test|testcase|case|tc)(no|number|ref)',
   title:
     '(test|testcase|case|tc|scenario|testscenario)?(title|name|summary)|test|testcase|(test)?scenario|whattotest|usecasename',
-  description: '(test|testcase|case|scenario|short|brief)?(description|objectives?|purpose|goals?)|overview',
+  description: '(test|testcase|case|scenario|short|brief)?(description|objectives?|purpose|goals?)|overview|context',
   tags: 'tags?|labels?|keywords',
   preconditions:
     '(test)?(pre(conditions?|requisites?|requisits?|reqs?|requirements?))|pre|preconds|(test)?(environment)?setup|assumptions|beforeyou(begin|start)|initial(state|conditions?)',
@@ -21,15 +21,18 @@ const NAMES = {
     'expect(s|ations?|results?)?|outcomes?|verify|verifications?|assert|validations?|assertions?|checks|(check|verification)points',
   data: '(steps?|testscriptstepbystep)?(test|input)?data|(test)?inputs?|(steps)?additionalinfo',
   postconditions: 'post(conditions?|requisites?)|(final|end)(conditions?|state)',
-  passCriteria: '(pass|passing|success|acceptance|passfail)(criteria|criterion|conditions?)|criteria',
-  failCriteria: '(fail|failing|failure)(criteria|criterion|conditions?)',
+  passCriteria:
+    '(pass|passing|success|acceptance|passfail)(criteria|criterion|conditions?)|criteria|testpass(es)?(if|when)?',
+  failCriteria: '(fail|failing|failure)(criteria|criterion|conditions?)|testfails?(if|when)?',
   number: '(test)?step(no|nr|num|number|id|index)|(s|sr|sl|serial)?(no|nr)|number|order|position|index',
   /** Known parts that a run does not use. */
   aside:
     '(important|additional|general)?notes?(aboutthis(step|test))?|comments?|remarks?|priority|severity|(test|execution)?status|author|owner|created(by|on)?|date|version|environment|module|' +
     'component|(test|issue|workitem)?type|tester|(tested|executed)by|references?|(related)?requirements?|testenvironment|dependencies|traceability|screenshots?|' +
     'attachments?|actual(results?|outcome|output|behaviou?r)?|passfail|cleanup|teardown|' +
-    'evidences?|overallresult|severitytag|category|related(issue|ticket|bug)s?|impact|troubleshooting|known(issue|bug|limitation)s|(tester)?signature|signoff',
+    'evidences?|overallresult|severitytag|category|related(issue|ticket|bug)s?|impact|troubleshooting|known(issue|bug|limitation)s|(tester)?signature|signoff|' +
+    'automat(ion|ed)(status|candidate)?|(bug|defect)s?(id|link|ref)|(estimated|execution)(time|duration)|submodule|userstory|' +
+    '(observed|obtained)(results?|behaviou?r)?|test(report|log)',
 };
 export type Field = keyof typeof NAMES;
 
@@ -45,6 +48,8 @@ const EXPECTATION = new RegExp(
   `^expect|[^n]expected|shouldsee$|(?<!in|un|не)(?:${EXPECTED_STEMS.split(',').map(squash).join('|')})`,
 );
 
+const PAST_RUN = new RegExp(`^(?:actual|observed|obtained)|${PAST_RUN_STEMS.split(',').map(squash).join('|')}`);
+
 export function squash(name: string): string {
   return name
     .normalize('NFD')
@@ -54,11 +59,15 @@ export function squash(name: string): string {
     .replace(/\P{L}+/gu, '');
 }
 
+const translatedField = (key: string): Field | undefined =>
+  TRANSLATED.get(key) ?? (key.length > 6 ? TRANSLATED.get(key.replace(/s$/, '')) : undefined);
+
 export function fieldNamed(name: string): Field | undefined {
   if (name.length > 60 || /["“`]/.test(name)) return undefined;
   const key = squash(name);
   if (ANY_NAME.test(key)) return PATTERNS.find(([, names]) => names.test(key))?.[0];
-  if (TRANSLATED.has(key)) return TRANSLATED.get(key);
+  const translated = translatedField(key) ?? translatedField(squash(name.replace(OF_THE_TEST, '')));
+  if (translated) return translated;
   const bare = name.replace(/^custom field \((.*)\)$|\(.*\)|^custom[_ ]|^(?:System|Microsoft\.VSTS\.TCM)\./i, '$1');
   if (bare !== name) return fieldNamed(bare);
   // Two names for one part, as in `Prerequisites / Setup` and `Scenario / Steps`.
@@ -70,6 +79,9 @@ export function fieldNamed(name: string): Field | undefined {
 
 /** A column or a key that is not known, but is named for something expected, as `expected_url` is. */
 export const namesExpectation = (name: string): boolean => name.length < 50 && EXPECTATION.test(squash(name));
+
+/** A label or a line that begins with one, for what an earlier run showed. */
+export const namesPastRun = (text: string): boolean => PAST_RUN.test(squash(text.slice(0, 40).split(/[:：]/, 1)[0]!));
 
 const CHANGE_PART =
   /^(?:(?<undo>(?:backout|rollback|fallback|reversion)(?:plan|steps|procedure)?)|implementation(?:plan|steps|procedure)|change(?:request|record|number|type|window)|risk(?:assessment|andimpact(?:analysis)?))$/;
@@ -123,6 +135,10 @@ export const isRunResult = (text: string): boolean =>
   /^[\W_]*(?:(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not (?:run|executed)|untested|unexecuted)[\W_]*){1,4}$/i.test(
     text,
   );
+
+/** A verdict with a remark or a case's name beside it, as in `Fail - it hangs` and `Sign in: Passed`. */
+export const reportsRun = (text: string): boolean =>
+  /^\W*(?:pass|fail)(?:ed)? ?[-–—(]|(?: [-–—]|:) \W*(?:pass|fail)(?:ed)?\W*(?:$| [-–—(])/i.test(text.slice(0, 300));
 
 /** Beside an expected result, a plain "Result" is how the last run went. Alone, it is the expected one. */
 export const namesPlainResult = (name: string): boolean =>

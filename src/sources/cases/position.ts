@@ -28,6 +28,8 @@ export interface Position {
   readonly titleItem: { line: Line; holdsCase: boolean } | undefined;
   /** The list item that is the label of this draft's steps. */
   readonly stepsItem: Line | undefined;
+  /** The last line of this draft that was taken for a label. */
+  readonly lastLabel: Line | undefined;
 }
 
 export function fieldOpenedBy(block: Block | undefined): Field | undefined {

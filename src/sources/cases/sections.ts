@@ -6,10 +6,11 @@ import { looksLikeAction, looksLikeCheck, looksLikeStep } from './wording.js';
 
 // Where a part of a case begins or ends with no label to say so.
 
-/** A bare `Step 2` ends the part before it. Among results, it does so only if it goes on counting the steps. */
+/** A bare `Step 2` or a first `Step 1: …` ends the part before it. Among results, it does so only if it goes on counting the steps. */
 export function headsNextStep({ draft, section }: Position, { namesStep, number, text }: Line): boolean {
   if (!namesStep || !section || section.field === 'steps') return false;
-  return isOutcome(section.field) ? !text && number === draft.steps.lastNamed + 1 && number > 1 : !text;
+  if (isOutcome(section.field)) return !text && number === draft.steps.lastNamed + 1 && number > 1;
+  return !text || (number === 1 && section.first !== undefined && draft.steps.length === 0);
 }
 
 /** An item with an expectation under it is a step, though it stands among the preconditions. */

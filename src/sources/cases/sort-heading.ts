@@ -2,7 +2,15 @@ import type { Block, Heading, Line } from './block.js';
 import { namesCase } from './draft.js';
 import { splitExpected } from './expectations.js';
 import type { Filing } from './filing.js';
-import { dividesPart, headsPart, isIdAboveTitle, isInHeader, isSharedPart, numbersResults } from './headings.js';
+import {
+  dividesPart,
+  headsPart,
+  isIdAboveTitle,
+  isInHeader,
+  isSharedPart,
+  namesTitle,
+  numbersResults,
+} from './headings.js';
 import { type Label, labelOf } from './names.js';
 import { fieldOpenedBy, LABEL_LINE } from './position.js';
 import { looksLikeStep } from './wording.js';
@@ -28,6 +36,7 @@ export function sortHeading(at: Filing, heading: Heading, line: Line, next: Bloc
   const isAboveTitle = opened === 'title' && next?.kind === 'heading' && next.level === level;
   const isUnderCases = level > at.draft.level && /\b(?:cases|scenarios|tests)\W*$/i.test(at.draft.heading.slice(-20));
   if (label?.field === 'id' && label.value && (isAboveTitle || isUnderCases)) at.begin('', level, place);
+  if (label && !label.value && namesTitle(label) && at.draft.steps.length > 0) at.begin('', level, place);
   if (isInHeader(at, heading, label)) return at.open(label ?? { field: 'aside', value: '' }, level, line);
   if (label && numbersResults(at, label, level)) return;
   if (label && headsPart(at, label, level, next)) return openPart(at, label, level, line);

@@ -9,6 +9,7 @@ import {
   isEntryOfStep,
   isFirstCheck,
   isLabel,
+  isLabelAfterResults,
   isNoteOnResult,
   isRemark,
   isTrial,
@@ -23,12 +24,18 @@ import {
   leavesSection,
   resumesSteps,
 } from './sections.js';
+import { sortScenarioLine } from './scenarios.js';
 import { sortHeading } from './sort-heading.js';
-import { holdsCase, isTitle, numbersCase, standsAmongCases } from './titles.js';
-import { isPlaceholder } from './wording.js';
+import { holdsCase, isTitle, numbersCase, repeatsOpener, standsAboveCase, standsAmongCases } from './titles.js';
+import { holdsStep, isPlaceholder, mayBeResult, mentionsCheck } from './wording.js';
 
 /** Decides whether a line is a title, a label, a step or more of the open part. */
 export function sortLine(at: Filing, line: Line, next: Block | undefined): void {
+  sort(at, line, next);
+  if (!line.literal && labelIn(line)) at.lastLabel = line;
+}
+
+function sort(at: Filing, line: Line, next: Block | undefined): void {
   const isBackground = at.section?.field === 'background' && (line.marker !== null || line.indent > 1);
   if (line.headsResults && at.isTableOfResults) return at.draft.add('description', line);
   if (line.headsResults) at.warnings.push(resultsWithoutSteps(line));
@@ -36,6 +43,8 @@ export function sortLine(at: Filing, line: Line, next: Block | undefined): void 
   if (line.marker && isPlaceholder(line.text)) return;
   if (isCaptionOfStep(at, line, next)) return at.addCaption(line);
   const label = labelIn(line);
+  if (label && repeatsOpener(at, label, line)) at.begin('', Math.max(at.draft.level, TITLE_LINE), line.place);
+  if (!label && sortScenarioLine(at, line, next)) return;
   // Whatever else the line might be, one that ends in an expectation is a step.
   const isWholeStep = !isList(label?.field) && splitExpected(line.text).length > 1;
   if (standsAmongCases(at, line) && !holdsCase(at, line, next)) beginBetweenCases(at, line);
@@ -47,9 +56,18 @@ export function sortLine(at: Filing, line: Line, next: Block | undefined): void 
   if (isBesideSteps(at, line) && !isList(label?.field) && label?.field !== 'data')
     return at.open(label ?? asideOf(line), LABEL_LINE, line);
   if (label) return sortLabel(at, label, line, next);
+  if (standsAboveCase(at, line, next)) return at.begin(line.text, Math.max(at.draft.level, TITLE_LINE), line.place);
   if (!isAfterSteps(at, line) || isTitle(at, line, undefined, next)) return sortText(at, line, next);
   at.open(asideOf(line), LABEL_LINE, line);
   at.warnings.push(unused(line));
+}
+
+/** It is one more result if it is worded as one or heads some, and otherwise a fact about the case. */
+function sortUnknownLabel(at: Filing, line: Line): void {
+  const isResult = /[:：]$/.test(line.text) || holdsStep(line.text) || mayBeResult(line.text.replace(/^.*?: /, ''));
+  if (isResult || !line.stressed) at.addToSection(line);
+  else at.addRemark(line);
+  if (!mentionsCheck(line.text)) at.warnings.push(isResult || !line.stressed ? takenForResult(line) : unused(line));
 }
 
 /** Lone items that follow one another are one list, named after the heading above them. */
@@ -106,13 +124,14 @@ function sortLabel(at: Filing, label: Label, line: Line, next: Block | undefined
     label.value &&
     (!line.marker || at.draft.steps.isUnder(line) || isRunResult(label.value));
   if (isAsideOfStep && isEntryOfStep(at, label, line, head)) return at.addStep(line);
-  if (isAsideOfStep || isNoteOnResult(at, label, line)) return at.describe(line);
+  if (isAsideOfStep || isNoteOnResult(at, label, line)) return at.addRemark(line);
   if (isLabel(at, label, line, head) && !isResultAfterAll(at, label, line, next)) at.open(label, LABEL_LINE, line);
   else sortText(at, line, next);
 }
 
 function sortText(at: Filing, line: Line, next: Block | undefined): void {
   if (isTitle(at, line, at.head, next)) return sortAsHeading(at, line, next);
+  if (isLabelAfterResults(at, line) && !labelIn(line)) return sortUnknownLabel(at, line);
   if (introducesSteps(at, line, next)) return at.describe(line);
   const outcome = line.marker || at.section?.field === 'postconditions' ? null : OUTCOME_SENTENCE.exec(line.text);
   if (outcome) {
@@ -144,4 +163,8 @@ const asideOf = ({ text }: Line): Opening => ({ field: 'aside', value: /[:：]$/
 function takenForStep({ text, place }: Line): SourceWarning {
   const advice = 'If it is the title of a case, make it a heading. If not, put a "Steps" label above the list.';
   return { place, message: `${excerpt(text)} was taken for one step, with the list under it. ${advice}` };
+}
+
+function takenForResult({ text, place }: Line): SourceWarning {
+  return { place, message: `${excerpt(text)} was taken for a result. If it is none, put it under a "Notes" label.` };
 }

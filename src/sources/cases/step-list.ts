@@ -87,6 +87,12 @@ export class StepList {
     return ['given', 'then'].every((word) => this.open.some(({ action }) => gherkinOf(action[0] ?? '').word === word));
   }
 
+  /** Each of its steps begins with a keyword, and they have come to a `Then`. */
+  get endsScenario(): boolean {
+    const wordOf = ({ action }: OpenStep): string => gherkinOf(action[0] ?? '').word;
+    return this.open.every(wordOf) && this.open.some((step) => wordOf(step) === 'then');
+  }
+
   /** The last step ends in a colon or a label, so what stands under it is its own, whatever it is called. */
   get introducesEntries(): boolean {
     return this.labelled ? this.isListUnderLabel : (this.open.at(-1)?.action[0]?.endsWith(':') ?? false);
@@ -151,7 +157,7 @@ export class StepList {
       this.part = label.field;
       [this.labelled, this.isListUnderLabel] = [true, !label.value || label.value.endsWith(':')];
       this.firstEntry = undefined;
-      if (label.field === 'expected') this.isAfterExpected = namesExpectation(label.name);
+      if (label.field === 'expected') [this.isAfterExpected, this.namesResults] = [namesExpectation(label.name), true];
       if (label.value && label.field === 'expected') this.pushExpected(step, label.value);
       else if (label.value) step.data.push(label.value);
     } else if (label?.field === 'steps' && label.value) {

@@ -1,9 +1,17 @@
 import type { Block, Line } from './block.js';
 import { isOutcome, namesCase } from './draft.js';
 import { dividesPart } from './headings.js';
-import { type Field, isList, labelOf } from './names.js';
+import { type Field, isList, type Label, labelOf } from './names.js';
 import { fieldOpenedBy, isIndented, type Position, TITLE_LINE } from './position.js';
-import { looksLikeAction, looksLikeStep } from './wording.js';
+import {
+  actsOnScreen,
+  gherkinOf,
+  holdsStep,
+  looksLikeAction,
+  looksLikeCheck,
+  looksLikeStep,
+  mayBeOrder,
+} from './wording.js';
 
 /** A title that begins like an action. */
 const NAMES_FLOW = /^\p{L}+(?: (?!the |an? )\p{L}+)? (?:flows?|tests|functionality|journey|scenarios)$/iu;
@@ -11,6 +19,12 @@ const NAMES_FLOW = /^\p{L}+(?: (?!the |an? )\p{L}+)? (?:flows?|tests|functionali
 const NAMES_ACTIVITY = /^(?!using|during|bring|ping|string)\p{L}{2,}ing /iu;
 const isCaseItem = (text: string): boolean => /^test ?case ?\d*: \S/i.test(text);
 const FIRST_PARTS = new Set<Field | undefined>(['steps', 'preconditions', 'description']);
+
+/** The lines do several things, and then check. */
+function isWholeTest(lines: Line[]): boolean {
+  const checkAt = lines.findIndex(({ text }) => looksLikeCheck(text));
+  return checkAt > 1 && lines.slice(0, checkAt).some(({ text }) => mayBeOrder(text));
+}
 
 /** Whether an item of an outer list is a title, with its case indented under it. */
 export function holdsCase({ draft, section, titleItem }: Position, line: Line, next: Block | undefined): boolean {
@@ -22,8 +36,9 @@ export function holdsCase({ draft, section, titleItem }: Position, line: Line, n
   const introducesDetails = line.text.endsWith(':') && !(line.bold && line.marker === 'bullet');
   if (section || draft.steps.head?.marker || introducesDetails) return false;
   if (beginsCase || opened === 'steps') return true;
-  if (!next.marker) return false;
+  if (!next.marker) return namesCase(line.text) && gherkinOf(next.text).word === 'given';
   if (namesCase(line.text) && !opened) return true;
+  if (line.marker === 'bullet' && !actsOnScreen(line.text) && isWholeTest(line.nested ?? [])) return true;
   if (NAMES_ACTIVITY.test(line.text) && !looksLikeStep(line.text) && next.marker !== 'bullet') return true;
   // Boxes to tick are the steps, and what has none only names them.
   const namesSteps = !looksLikeAction(line.text) || NAMES_FLOW.test(line.text) || (next.boxed === true && !line.boxed);
@@ -70,4 +85,21 @@ export function isTitle(at: Position, line: Line, head: Line | undefined, next: 
   if (dividesPart(at, TITLE_LINE, next)) return false;
   const isFirst = draft === root && !section && draft.part('title').length + draft.part('description').length === 0;
   return beginsCase && (draft.steps.length > 0 ? draft.level >= TITLE_LINE || draft === root : isFirst);
+}
+
+/** The id or title with which this case began, written again in the same way, begins the next case. */
+export function repeatsOpener({ draft }: Position, { field, name, value }: Label, line: Line): boolean {
+  const { opener } = draft;
+  if (!opener || !value || draft.steps.length === 0 || draft.heading !== '') return false;
+  if (field !== 'id' && !(field === 'title' && line.after === 'gap')) return false;
+  return line.marker === opener.marker && line.indent <= opener.indent && labelOf(opener.text)?.name === name;
+}
+
+/** A line just above the next case's id or title, and apart from the last case's steps and results, is of the next. */
+export function standsAboveCase({ draft, section, previous }: Position, line: Line, next: Block | undefined): boolean {
+  const opened = fieldOpenedBy(next);
+  if ((opened !== 'id' && opened !== 'title') || next?.kind !== 'line' || line.marker) return false;
+  if (draft.steps.length === 0 || !draft.opener || draft.part(opened).length === 0) return false;
+  const isApart = labelOf(previous!.text)?.field === 'aside' || (line.after === 'gap' && previous!.marker !== null);
+  return isApart && (!section || section.first !== undefined) && !holdsStep(line.text) && !/[.!]$/.test(line.text);
 }

@@ -72,9 +72,19 @@ export const TRANSLATED_NAMES = {
     'Observaciones, Nota, Notas, Evidencia, Evidencias, Resultado obtido, Resultados obtidos, Resultado atual',
     'Prioridade, Observações, Notities, Rzeczywisty rezultat, Priorytet, Фактический результат, Приоритет, Статус',
     'Модуль, Комментарий, 实际结果, 优先级, 备注, 備考, 優先度, 実施結果',
+    'Актуальный результат, Фактичний результат, Risultato ottenuto, Hasil aktual, Kết quả thực tế, 実際の結果, 실제 결과',
+    'Referência, Referencia, Référence, Status',
   ],
 };
 
 /** What the word for "expected" begins with. */
 export const EXPECTED_STEMS =
   'erwartet, attendu, esperad, atteso, verwacht, oczekiwan, beklenen, diharapkan, ожидаем, очікуван, 预期, 預期, 期待, 기대';
+
+/** What the word for "actual" begins with. */
+export const PAST_RUN_STEMS =
+  'tatsächlich, ist-ergebnis, obtenu, obtenid, obtid, ottenut, rzeczywist, aktual, thực tế, фактич, актуальн, 实际, 実際, 실제';
+
+/** Any name may say that it is the test's, as `Шаги теста` and `Objetivo do teste` do. */
+export const OF_THE_TEST =
+  / (?:d(?:[eou]|el|e la) (?:cas[o]? de )?(?:teste?s?|pruebas?)|des Test(?:fall)?s|тест(?:а|у|ирования|-кейс[ау])|testu)(?=\P{L}*$)|^\P{L}*(?:测试|測試|テスト|테스트)/iu;

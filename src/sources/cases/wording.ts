@@ -70,6 +70,17 @@ export function looksLikeAction(text: string): boolean {
     ACTION.test(text) || (clause !== text && ACTION.test(clause) && !STATEMENT.test(clause) && !mayBeResult(clause))
   );
 }
+const NO_ORDER =
+  'for|from|with(?:out|in)?|when(?:ever)?|where|while|once|after|before|until|under|over|above|below|inside|outside|upon|via|per|' +
+  'about|through(?:out)?|between|behind|beside|near|like|despite|since|because|(?:al)?though|whether|and|but|then|now|here|there|' +
+  'also|just|even|not|all|both|half|such|what|which|why|how|that|again|still|otherwise|show|display|see|get|have|receive|redirect';
+const BEFORE_ARTICLE = new RegExp(`^(?!(?:${NO_ORDER}) )[a-z]{3,}(?<!s|ed|ing|ly) (?:the|an?|another|your) `, 'i');
+const ACTOR = /^(?:the )?(?:user|admin|player|customer|client|tester)(?: [a-d1-4])? /i;
+
+/** Its verb is not known, but stands before an article as in an order, or follows who is to act. */
+export const mayBeOrder = (text: string): boolean =>
+  looksLikeAction(text) ||
+  (!looksLikeCheck(text) && (BEFORE_ARTICLE.test(text) || looksLikeAction(text.replace(ACTOR, ''))));
 export function looksLikeStep(text: string): boolean {
   const clause = text.replace(LEAD_IN, '');
   return (

@@ -34,7 +34,9 @@ interface Reading {
 async function readBody(text: string, linesAbove: number, reading: Reading): Promise<void> {
   const { emit } = reading;
   // An indented line may be a step's code, which is kept as it stands.
-  const raws = text.split('\n').map((raw) => (raw.startsWith(' ') ? raw : withoutColours(raw)));
+  const raws = text
+    .split('\n')
+    .map((raw) => (/^ (?! {0,2}(?:\p{Cc}\[[\d;]*m)+#)/u.test(raw) ? raw : withoutColours(raw)));
   const lines = new LineReader(raws, emit, linesAbove);
 
   for (const [{ type, tag, content, markup, info }, inner, from, to] of tokensOf(raws, lines)) {
