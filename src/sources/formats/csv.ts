@@ -27,11 +27,13 @@ export const read: Reader = (source, emit) => {
   let row = 0;
   // Where separators have no space after them, one that has may belong to a sentence.
   const sentence = new RegExp(
-    `[\\p{L}\\d]{1,20}[${delimiter === ';' ? ';' : ','}] [\\p{Ll}\\d][\\p{L}\\d.]{0,20}`,
+    `[\\p{L}\\d]{1,20}[${delimiter === ';' ? ';' : ','}] (?:[\\p{Ll}\\d][\\p{L}\\d.]{0,20}|[\\p{L} ]{1,20}:(?= ))`,
     'u',
   );
   const unquoted = (raw: string): string => raw.replace(/"[^"]*"/g, '"');
   const mayBeCut = ',;'.includes(delimiter) && sentence.test(unquoted(text));
+  // Such a cell ends only at the quote that opens a later one.
+  const runsOn = new RegExp(`^"(?:[^"\\n]|"")*\\n(?:[^"]|"")*?[${delimiter.replace(/[\\^\]]/, '\\$&')}]"`);
   let isSpaced = false;
   parse(text.slice(directive.length), {
     delimiter,
@@ -44,6 +46,8 @@ export const read: Reader = (source, emit) => {
     on_record: (record: string[] | { record: string[]; raw: string }) => {
       const [cells, raw] = 'raw' in record ? [record.record, unquoted(record.raw)] : [record, ''];
       row++;
+      if (cells.some((cell) => cell.startsWith('"') && runsOn.test(cell)))
+        throw new Error(`row ${row} has a quote that is not closed, so it runs into the rows below.`);
       if (table.overflows(cells))
         throw new Error(
           `row ${row} has more cells than the header. Put quotes around text that holds ${JSON.stringify(delimiter)}.`,

@@ -162,12 +162,13 @@ function findCases(value: unknown, reading: Reading, path = '', key = '', depth 
     (field === 'title' && typeof inner === 'object') ||
     (field !== undefined && steps.length === 0 && holdsSteps(inner));
   const own = entries.filter((entry) => !holdsCases(entry));
-  const isCase =
-    steps.length > 0 || (isAmongCases && own.some(([, , field]) => field === 'title') && !holdsSteps(value));
+  const has = (part: Field): boolean => own.some(([, , field]) => field === part);
+  const isCase = steps.length > 0 || (has('title') && (isAmongCases || has('expected')) && !holdsSteps(value));
   const isNamedPart =
     path !== '' && !isCase && !entries.some(([, inner]) => typeof inner === 'object' && inner !== null);
   if (isCase) emit({ kind: 'case', text: key, place });
-  else if (!isNamedPart) emit({ kind: 'group', level: Math.min(depth, 6), text: '', place });
+  const group = { kind: 'group', level: Math.min(depth, 6), text: '', place } as const;
+  if (!isCase && !isNamedPart) emit(group);
   const textOf = (part: Field): string => textIn(own.find(([, , field]) => field === part)?.[1]);
   // Test data is kept in the description, whose first line would otherwise become the title.
   if (isCase && textOf('data') && !(key || textOf('title') || textOf('description')))
@@ -180,4 +181,6 @@ function findCases(value: unknown, reading: Reading, path = '', key = '', depth 
       readSteps(inner, inside(name), (block) => emit(block.kind === 'step' ? { ...block, kind: 'background' } : block));
     else if (!isCase) findCases(inner, reading, inside(name), field ? '' : name, depth + 1);
   }
+  // What an object says of its own cases does not hold for those after it.
+  if (!isCase && !isNamedPart && path && own.some(([, , field]) => field)) emit({ ...group, place: `after ${place}` });
 }

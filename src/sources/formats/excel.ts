@@ -38,7 +38,7 @@ async function readSheet(book: Workbook, { name, part }: Workbook['sheets'][numb
     }
     const lastRows = merged.get(row.number);
     const column = columns?.of('expected').find((at) => lastRows?.has(at));
-    if (!result && column !== undefined && columns!.of('steps').some((at) => cells[at] && !lastRows!.has(at))) {
+    if (!result && column !== undefined && columns!.ofActions.some((at) => cells[at] && !lastRows!.has(at))) {
       result = { cells: cells.map((text, at) => (at === column ? text : '')), place, lastRow: lastRows!.get(column)! };
       cells[column] = '';
     }

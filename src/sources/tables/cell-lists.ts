@@ -4,9 +4,38 @@ import { labelOf } from '../cases/names.js';
 import { outsideQuotes, splitOutsideQuotes } from '../cases/typed-text.js';
 import { looksLikeAction, looksLikeStep } from '../cases/wording.js';
 
+const NUMBER = /[(（]?(\d{1,2})(?:[、．）](?!\d)|[.)](?![\d.])|-(?=\p{Lu}))|([①-⑳])/u.source;
+const FIRST_ITEM = new RegExp(`^(?:${NUMBER})`, 'u');
+const ITEM = new RegExp(`(?:^|\\n|[;；|]\\s?|(?<=[。，]|\\p{Ll}{2}\\.)| (?!\\(?\\d+[.)]))(?:${NUMBER}) ?`, 'gu');
+const IS_UNUSUAL = /[、．）①-⑳]|[;；|。，.]\d+[.)]|^\d+-/;
+
+/** Gives each item a line and a plain number, where a list counts as `1、`, `①` or `1-`, or has no space before a number. */
+export function withPlainNumbers(text: string): string {
+  if (!IS_UNUSUAL.test(text) || !FIRST_ITEM.test(text)) return text;
+  const bare = outsideQuotes(text);
+  let [last, count] = [0, 0];
+  const plain = text.replace(ITEM, (item, figure: string | undefined, circled: string, at: number) => {
+    const number = Number(figure ?? circled.normalize('NFKC'));
+    const isNext = at === 0 || number === last + 1 || (item.startsWith('\n') && number > last);
+    if (!isNext || bare[at] !== text[at]) return item;
+    [last, count] = [number, count + 1];
+    return `${at > 0 ? '\n' : ''}${number}. `;
+  });
+  return count > 1 || !/^\d+-/.test(text) ? plain : text;
+}
+
 /** A cell's list may stand on one line, with numbers or with bullets. */
 export const withListBroken = (text: string): string =>
-  text.startsWith('•') ? splitOutsideQuotes(text, / (?=•)/g).join('\n') : withLineBreaks(text);
+  text.startsWith('•') ? splitOutsideQuotes(text, / (?=•)/g).join('\n') : withPlainNumbers(withLineBreaks(text));
+
+/** Steps with no numbers may be parted by bars, or be a program's list of texts. */
+export function withStepsApart(text: string): string {
+  if (text.includes('\n') || /^(?:step ?)?\d/i.test(text) || !/^\[['"]|\|/.test(text)) return text;
+  const listed = /^\[['"](.+)['"]\]$/.exec(text)?.[1]?.split(/['"], ?['"]/);
+  const parts = listed ?? splitOutsideQuotes(text, / ?\| ?/g);
+  const isList = listed ?? (parts.length > 1 && parts.filter(looksLikeStep).length * 2 > parts.length);
+  return isList ? parts.map((part) => `- ${part}`).join('\n') : text;
+}
 
 /** Exports do not indent a list under a step. It shows in counting from 1 again, after a colon. */
 export function linesInCell(text: string, place: string): Line[] {

@@ -4,7 +4,7 @@ import { splitExpected } from '../cases/expectations.js';
 import { StepList } from '../cases/step-list.js';
 import { isBlank, isBlankResult } from '../cases/names.js';
 import { azureSteps, holdsAzureSteps } from './azure-steps.js';
-import { linesInCell, listIn, numbered, withFiguresKept, withListBroken } from './cell-lists.js';
+import { linesInCell, listIn, numbered, withFiguresKept, withListBroken, withStepsApart } from './cell-lists.js';
 import { pairedByNumber, pairedResults } from './paired-results.js';
 
 export interface StepCells {
@@ -37,7 +37,7 @@ export function emitSteps(cells: StepCells, emit: Emit): void {
     return emitRest(cells, emit);
   }
   const [written = '', examples] = cells.action.split(/^[ \t]*Examples:[ \t]*\n(?=\s*\|)/m, 2);
-  const script = withFiguresKept(written, place, emit);
+  const script = withStepsApart(withFiguresKept(written, place, emit));
   const all = linesInCell(script, place).filter(
     ({ text, marker }) => marker !== null || !/^(?:feature|scenario(?: outline)?):/i.test(text),
   );

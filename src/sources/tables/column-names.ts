@@ -9,6 +9,8 @@ const OVER_A_COLUMN: [Field, RegExp][] = [
   ],
   ['preconditions', /^given$/],
   ['title', /^(case|caso|cas|fall|(test)?(cases|scenarios)|testitem|usecase)$/],
+  // Beside a title, they are what to try.
+  ['steps', /^testcases$/],
 ];
 /** Words of the columns that file a case, or tell how a run of it went. */
 const FILING = new RegExp(
@@ -39,7 +41,7 @@ export const namesCheck = (name: string): boolean =>
 
 /** What a step is done with or as, wherever its column stands. */
 export const namesInput = (name: string): boolean =>
-  /^((user)?role|actor|persona|url|route|endpoint|user(name)?|password|email|values?|target|payload|credentials)$/.test(
+  /^((user)?role|actor|persona|(start|base|page)?url|route|endpoint|user(name)?|password|email|values?|target|payload|credentials)$/.test(
     squash(name),
   );
 
@@ -84,10 +86,17 @@ export function withMentioned(names: string[], named: (Field | undefined)[]): (F
       !fields[at] &&
       name.length < 40 &&
       !namesFiling(name) &&
-      wordsOf(name).some((word) => word !== 'test' && word !== 'name' && fieldNamed(word) === field);
+      [...wordsOf(name), ...name.split('/')].some(
+        (part) => !/^(?:test|name)$/.test(part) && fieldNamed(part) === field,
+      );
     const at = fields.includes(field) ? -1 : names.findIndex(mentions);
     if (at >= 0) fields[at] = field;
   }
+  // Before all else, an id is the row's own, unless it is that of a requirement, a bug or a user.
+  const first = names.findIndex(Boolean);
+  const [kind, ...more] = wordsOf(names[first]!).filter((word) => word !== 'id');
+  if (!fields.includes('id') && /\bid\b/i.test(names[first]!) && kind && more.length === 0)
+    fields[first] ??= namesFiling(kind) || namesInput(kind) ? undefined : 'id';
   return fields;
 }
 
@@ -99,4 +108,16 @@ export function resultsAmong(filled: string[]): number {
     filled.every((name) => name.length < 40 && !/\d/.test(name)) &&
     (at === filled.length - 1 || fieldNamed(filled[at + 1]!) !== undefined || namesFiling(filled[at + 1]!));
   return isHeader ? at : -1;
+}
+
+/** A header may take two rows, where "Steps" spans "No." and "Description". This gives its names, if these rows are one. */
+export function headerOfTwoRows(upper: string[], lower: string[]): string[] | undefined {
+  const isSpanned = lower.some((text, at) => !upper[at] && fieldNamed(text));
+  if (!isSpanned || lower.filter(fieldNamed).length < 2) return undefined;
+  let span = '';
+  return Array.from({ length: Math.max(upper.length, lower.length) }, (_, at) => {
+    span = upper[at] || span;
+    const whole = `${span} ${lower[at]}`;
+    return lower[at] ? (fieldNamed(whole) ? whole : lower[at]) : (upper[at] ?? '');
+  });
 }

@@ -43,6 +43,8 @@ function fieldsOf(names: string[], keys: string[]): (Field | undefined)[] {
     if (at === objective) return 'title';
     // After the results, "Test" says what covers a row. After a scenario, "Name" is a value to type.
     if (key === 'test' && firstResult >= 0 && at > firstResult) return 'aside';
+    // In front of the titles, a flow is what the cases are filed under.
+    if (key.endsWith('flow') && at < firstTitle) return 'aside';
     if (/^(name|nom|nome|nombre)$/.test(key) && at > firstTitle && !fields.includes('steps')) return undefined;
     if (field !== 'expected') return field;
     const number = numberIn(names[at]!);
@@ -88,7 +90,8 @@ export class Columns {
     const result = this.fields.indexOf('expected');
     this.inputs = this.of(undefined).filter((at) => {
       const isOnTheWay = at < result && (isOfSteps || at > action) && keys[at] !== '';
-      return namesInput(names[at]!) || (isOnTheWay && !namesFiling(names[at]!));
+      const isOfRequest = keys[at] === 'method' && keys.some((key) => /^(?:endpoint|url|route)$/.test(key));
+      return namesInput(names[at]!) || isOfRequest || (isOnTheWay && !namesFiling(names[at]!));
     });
     this.hasCaseInEachRow = keys.includes('given') && keys[action] === 'when' && !this.has('title');
     this.describesEachStep = isOfSteps && this.fields.indexOf('description') > action;
@@ -103,6 +106,7 @@ export class Columns {
     const isKnown = (at: number): boolean => fieldNamed(filled[at]!) !== undefined;
     const isOfTests =
       named.some((field, at) => (field === 'steps' || field === 'expected') && isKnown(at)) ||
+      /^test ?cases$/i.test(filled[named.indexOf('steps')] ?? '') ||
       named.some((field, at) => field === 'expected' && !namesExpectation(filled[at]!) && named.includes('steps')) ||
       resultsAmong(filled) > 0;
     // A form's row, such as `Steps | Reload | Expected | It loads`, alternates labels and values.
@@ -122,6 +126,11 @@ export class Columns {
 
   of(field: Field | undefined): number[] {
     return this.byField.get(field) ?? [];
+  }
+
+  /** With no column of steps, the description says what to do. */
+  get ofActions(): number[] {
+    return this.of(this.has('steps') ? 'steps' : 'description');
   }
 
   has(field: Field): boolean {

@@ -1,8 +1,10 @@
 import { declares } from '../../domain/runs/placement.js';
 import type { Emit } from '../cases/block.js';
 import { linesOf } from '../cases/lines.js';
-import { fieldNamed } from '../cases/names.js';
+import { fieldNamed, isList } from '../cases/names.js';
+import { withListBroken } from './cell-lists.js';
 import { emitSteps } from './cell-steps.js';
+import { namesInput } from './column-names.js';
 import { type Entry, isObject, namesNumberedStep, readSteps, spelt, textIn } from './data-steps.js';
 import { pairedResults } from './paired-results.js';
 
@@ -15,7 +17,8 @@ function resultsOfSteps(entries: readonly Entry[]): Set<string> {
 /** The parts of a case that are not its steps. A tag may be an object with a name. */
 export function emitFields(entries: readonly Entry[], place: string, emit: Emit): void {
   const ofSteps = resultsOfSteps(entries);
-  for (const [name, value, field] of entries.map(spelt)) {
+  for (const [name, value, known] of entries.map(spelt)) {
+    const field = known ?? (namesInput(name) ? 'data' : undefined);
     if (typeof value === 'string' && declares(`${name}:${value}`))
       emit({ kind: 'field', field: 'tags', text: `${name}:${value}`, place });
     if (ofSteps.has(name)) continue;
@@ -62,13 +65,21 @@ export function emitOwnSteps(entries: readonly Entry[], placeOf: (name: string) 
 
 const isText = (value: unknown): value is string => typeof value === 'string';
 
+/** `{ step: 2, result: … }` is a numbered line. So is `{ id: 1, text: … }`, where the ids only count sentences. */
+function withItemsNumbered([name, value, field]: Entry): Entry {
+  if (field === 'steps' || !isList(field) || !Array.isArray(value)) return [name, value, field];
+  const lines = value.map((item, at) => {
+    const [[key = '', number] = [], [, text] = [], more] = isObject(item) ? Object.entries(item) : [];
+    if (more || !isText(text) || !/^\d+$/.test(textIn(number))) return undefined;
+    const counts = /^(?:id|number)$/.test(fieldNamed(key) ?? '') && textIn(number) === `${at + 1}`;
+    return /step/i.test(key) || (counts && /[ \P{ASCII}]/u.test(text)) ? `${textIn(number)}. ${text}` : undefined;
+  });
+  return [name, lines.includes(undefined) ? value : lines, field];
+}
+
 /** A case's steps and its other parts. Plain texts of steps and of results may go together, as they do in two cells. */
-export function emitCase(
-  entries: readonly Entry[],
-  place: string,
-  placeOf: (name: string) => string,
-  emit: Emit,
-): void {
+export function emitCase(given: readonly Entry[], place: string, placeOf: (name: string) => string, emit: Emit): void {
+  const entries = given.map(withItemsNumbered);
   const [steps, results] = ['steps', 'expected'].map((wanted) => {
     const [only, another] = entries.filter(([, , field]) => field === wanted);
     return only && !another && [only[1]].flat().every(isText) ? only : undefined;
@@ -78,7 +89,7 @@ export function emitCase(
     emitOwnSteps(some, placeOf, emitStep);
   };
   const expected = textIn(results?.[1]);
-  if (!steps || !/\n|^1[.)]/.test(expected)) return emitAll(entries);
+  if (!steps || !/\n|^\d+[.)] /.test(withListBroken(expected))) return emitAll(entries);
   const others = entries.filter((entry) => entry !== results);
   const [name, value] = steps;
   if (!Array.isArray(value)) {

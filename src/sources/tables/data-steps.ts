@@ -86,7 +86,8 @@ function inOrder(steps: unknown[]): [number, unknown][] {
 /** Whether an entry tells of the step, and is nothing that the step needs: its number, its id or how it last went. */
 function isBookkeeping([name, value, field]: Entry, position: number): boolean {
   const text = textIn(value);
-  if (field === 'id') return /^(?:(?:.*[\W_])?(?:step|st|s)[\W_]?\d+|[\W_]?\d+|[\da-f-]{16,})$/i.test(text);
+  if (field === 'id' || /^step_?id$/i.test(name))
+    return /^(?:(?:.*[\W_])?(?:step|st|s)[\W_]?\d+|[\W_]?\d+|[\da-f-]{16,})$/i.test(text);
   if (field === 'number' || /^(?:test_?)?step$/i.test(name))
     return text === `${position}` || text === `${position + 1}`;
   return BOOKKEEPING.test(name) || (field === 'aside' ? isRunResult(text) : isRunResultUnder(name, text));

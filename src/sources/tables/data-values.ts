@@ -23,6 +23,8 @@ export class DataValues {
     for (const [name, inner] of Object.entries(value)) {
       const inside = path ? `${path}.${name}` : name;
       const own = this.slotOf(name, isInSteps);
+      // It only counts the items of a list.
+      if (path.endsWith(']') && /^(?:id|step)/i.test(name) && /^\d+$/.test(textIn(inner))) continue;
       // A key may be a sentence itself.
       if (name.includes(' ') && !fieldNamed(name))
         this.emit({ kind: 'values', texts: [name], slots: [this.slotOf('', false)], place: inside });

@@ -12,6 +12,8 @@ import { isWholeList } from './untitled-rows.js';
 const mayBeValue = (text: string): boolean =>
   text !== '' && !/^actual|^pass\W*fail|:$/i.test(text) && !isList(fieldNamed(text)) && fieldNamed(text) !== 'data';
 
+const isNumbering = (text: string): boolean => !/\D/.test(text) || fieldNamed(text) === 'number';
+
 /** The rows of a table that stand under no header: labels beside or above their values, and loose text. */
 export class Form {
   /** The label over each column, or beside the last value, for values that stand in later rows. */
@@ -48,7 +50,6 @@ export class Form {
   read(cells: string[], place: string): void {
     const fields = cells.map((text) => (labelOf(text)?.value === '' ? fieldNamed(text) : undefined));
     this.note(cells, fields, place);
-    const isNumbering = (text: string): boolean => !/\D/.test(text) || fieldNamed(text) === 'number';
     const start = fields.findIndex(Boolean);
     // One pair that is not known, such as `Build | 7`, may come before the first label.
     const leading = cells.slice(0, start).filter((text) => !isNumbering(text)).length;
@@ -94,7 +95,12 @@ export class Form {
       if (text) label = fields[at] || (isPair && at === first) ? text : '';
       return slot;
     });
-    this.emit({ kind: 'values', texts: cells.map((text, at) => (fields[at] ? '' : text)), slots, place });
+    this.emit({
+      kind: 'values',
+      texts: cells.map((text, at) => (fields[at] || isNumbering(text) ? '' : text)),
+      slots,
+      place,
+    });
   }
 
   private readLoose(cells: string[], filled: string[], place: string): void {

@@ -89,9 +89,9 @@ export function valueText(value: string): string {
     : value;
 }
 
-/** A cell's line breaks may be written as they are in a Markdown table. */
+/** A cell's line breaks may be written as they are in a Markdown table, or as an editor shows them. */
 export function cellText(cell: string): string {
-  return cell.includes('<') ? splitOutsideQuotes(valueText(cell), /<br\s*\/?>\n?/gi).join('\n') : cell;
+  return /[<¶]/.test(cell) ? splitOutsideQuotes(valueText(cell), /<br\s*\/?>\n?|(?<=\S)¶/gi).join('\n') : cell;
 }
 
 /** For a tool that writes HTML with no paragraph around it. */

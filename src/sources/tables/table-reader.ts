@@ -3,6 +3,7 @@ import { readLine } from '../cases/lines.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
 import { type Field, fieldNamed, isList, labelOf, squash } from '../cases/names.js';
 import { CaseRows } from './case-rows.js';
+import { headerOfTwoRows } from './column-names.js';
 import { Columns } from './columns.js';
 import { Form } from './form.js';
 import { slotOf } from './slots.js';
@@ -64,13 +65,8 @@ export class TableReader {
     const first = filled[0]!;
     const above = this.isUnderHeader ? this.rows!.columns.names : [];
     this.isUnderHeader = false;
-    // A header may take two rows, where "Steps" spans "Action" and "Expected result".
-    const parts = cells.map((text, at) => above.length > 0 && !above[at] && fieldNamed(text));
-    if (parts.some((field) => field === 'steps' || field === 'expected') && filled.filter(fieldNamed).length > 1) {
-      const names = Array.from(
-        { length: Math.max(above.length, cells.length) },
-        (_, at) => cells[at] || above[at] || '',
-      );
+    const names = above.length > 0 && headerOfTwoRows(above, cells);
+    if (names) {
       this.rows = new CaseRows(new Columns(names), this.emit);
       return false;
     }

@@ -1,5 +1,6 @@
 import type { Emit } from '../cases/block.js';
 import { isBlank, squash } from '../cases/names.js';
+import { withPlainNumbers } from './cell-lists.js';
 import type { Columns } from './columns.js';
 
 interface Row {
@@ -13,10 +14,10 @@ interface Reader {
   beginCase: () => void;
 }
 
-export const isWholeList = (steps: string): boolean => /^1[.)].*\s2[.)]/s.test(steps);
+export const isWholeList = (steps: string): boolean => /^1[.)].*\s2[.)]/s.test(withPlainNumbers(steps));
 
 const OF_A_CASE = /^(?:priority|severity|module|feature|(?:test)?type|category)$/;
-const GOES_ON = /^(?:[2-9]|\d\d+)[.)]/;
+const GOES_ON = /^(?:[2-9]|\d\d+)[.)](?!\d)/;
 const OPENS = /^(?:1[.)] )?(?:open|go|navigate|visit|browse|launch|start|(?:log|sign) ?in)\b/i;
 const TRIES = /^(?:verify|check|test|validate|ensure)\b/i;
 /** Enough rows to show what a table's rows are. */
@@ -25,6 +26,8 @@ const MERGED =
   'This row has no title or id, so its steps go on from the row above. If it begins a case, give it a title.';
 const PARTED =
   'This row has an id and no title, and was taken for a case. If it is a step of the one above, remove its id.';
+const CUT =
+  'This row begins a case, but its steps count on from the case above. If they share steps, give each case all of them.';
 
 /** Decides whether rows with no title are cases or steps, and says so where their table does not show it. */
 export class UntitledRows {
@@ -33,6 +36,7 @@ export class UntitledRows {
   private state: 'first' | 'steps' | 'cases' | 'titled' = 'first';
   private wasWhole = false;
   private lastId: string | undefined;
+  private lastTitle: string | undefined;
   private readonly said = new Set<string>();
   private readonly hasSeries: boolean;
   private readonly numbersSteps: boolean;
@@ -52,12 +56,16 @@ export class UntitledRows {
   read(cells: string[], place: string): void {
     const { columns } = this;
     const [id] = columns.idsIn(cells);
-    const hasTitle = columns.hasCaseInEachRow || columns.of('title').some((at) => cells[at]);
+    const hasTitle = columns.hasCaseInEachRow || !columns.values(cells, 'title').every(isBlank);
+    const [title] = columns.values(cells, 'title');
     const steps = this.stepsIn(cells);
     if (hasTitle || id !== undefined) {
       this.flush();
       const isBare = !hasTitle && steps && columns.has('title') && columns.values(cells, 'description').length === 0;
       if (isBare && this.state === 'titled' && id !== this.lastId && !this.isWhole(cells)) this.warn(PARTED, place);
+      const isNew = id === undefined ? title !== this.lastTitle : id !== this.lastId;
+      if (isNew && this.state === 'titled' && GOES_ON.test(steps) && !this.numbersSteps) this.warn(CUT, place);
+      this.lastTitle = title;
       [this.state, this.lastId] = ['titled', id];
     } else if (this.state === 'first') {
       if (this.held.push({ cells, place }) === MOST_HELD) this.flush();

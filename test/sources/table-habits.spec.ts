@@ -1,0 +1,134 @@
+import { describe, expect, it } from '@jest/globals';
+import { brief, csv, outline, read, warningsIn } from './read.js';
+
+const json = JSON.stringify;
+const inCells = (steps, results = '') =>
+  csv([
+    ['Title', 'Steps', 'Expected'],
+    ['A', steps, results],
+  ]);
+
+/** Each case as its steps and final results, where nothing needs a warning. */
+async function quietly(name, content) {
+  const { cases, warnings } = await read(name, content);
+  expect(warnings).toEqual([]);
+  return cases.map((each) => [...brief(each), ...each.passCriteria]);
+}
+
+describe('a list in one cell', () => {
+  it.each([['1、#；2、#'], ['1.#;2.#'], ['1) #|2) #'], ['①#\n②#'], ['（1）# （2）#'], ['1-#\n2-#'], ['1. #¶2. #']])(
+    'is parted at each number of %j, and its results go with their steps',
+    async (form) => {
+      const [steps, results] = [
+        ['Open the rota', 'Click Swap'],
+        ['Shifts are listed', 'Swapped is shown'],
+      ].map((texts) => form.replaceAll('#', () => texts.shift()));
+      expect(await quietly('a.csv', inCells(steps, results))).toEqual([
+        [
+          ['Open the rota', 'Shifts are listed'],
+          ['Click Swap', 'Swapped is shown'],
+        ],
+      ]);
+    },
+  );
+
+  it.each([
+    ['Open the rota | Click Swap', ['Open the rota', 'Click Swap']],
+    ["['Open the rota', 'Click Swap']", ['Open the rota', 'Click Swap']],
+    ['1. Open the rota.2. Click Swap', ['Open the rota.', 'Click Swap']],
+    ['Type red | green into Filter', ['Type red | green into Filter']],
+    ['1. Type "a;2.b" into Name', ['Type "a;2.b" into Name']],
+    ['1. Type 1;2.50 into Sums', ['Type 1;2.50 into Sums']],
+    ['1-Click checkout is on', ['1-Click checkout is on']],
+  ])('is parted only where it is one: %j', async (cell, steps) => {
+    expect(await quietly('a.csv', inCells(cell))).toEqual([steps.map((step) => [step])]);
+  });
+});
+
+describe('a header', () => {
+  it.each([
+    [
+      'Id PR,Scenario,Hours,Expected result\nPR1,-,8,Accepted\nPR2,-,25,Refused',
+      [
+        ['PR1', 'PR1', [['Hours: 8', 'Accepted']]],
+        ['PR2', 'PR2', [['Hours: 25', 'Refused']]],
+      ],
+    ],
+    [
+      'Main flow,Branch/Test case,Description,Expected\nRota,Swap,Swap two shifts,Both move',
+      [[null, 'Swap', [['Swap two shifts', 'Both move']]]],
+    ],
+    [
+      'Test case name,Test cases\nHours,1.Verify that 0 is refused\n,2.Verify that 8 is kept',
+      [[null, 'Hours', [['Verify that 0 is refused'], ['Verify that 8 is kept']]]],
+    ],
+    [
+      'Endpoint,Method,Scenario,Expected\n/shifts,PUT,No body,400',
+      [[null, 'No body', [['No body', '400', 'Endpoint: /shifts\nMethod: PUT']]]],
+    ],
+    [
+      'Test case,,Test steps,,Expected,Run,\nID,Title,No.,Description,,Date,Result\nR-10,Swap,1,Click Swap,Both move,,OK',
+      [['R-10', 'Swap', [['Click Swap', 'Both move']]]],
+    ],
+  ])('gives each column its part: %j', async (text, cases) => {
+    expect(await outline('a.csv', text)).toEqual(cases);
+  });
+});
+
+describe('a damaged or doubtful row', () => {
+  it('is refused if its quote is not closed, and would swallow the next case', async () => {
+    const text = 'Title,Steps,Expected\nA,"Open it,It loads\nB,"Pay",Paid';
+    await expect(read('a.csv', text)).rejects.toThrow('row 2 has a quote that is not closed');
+  });
+
+  it.each([
+    [
+      'Title,Steps,Data,Expected,,\nA,Sign up,Town: Bath, Post code: BA1,Saved,',
+      'row 2: "Bath, Post code:" was parted',
+    ],
+    ['ID,Title,Steps\nR-1,A,1. Open it\nR-2,B,2. Pay', 'row 3: This row begins a case, but its steps count on'],
+  ])('gets a warning: %j', async (text, warning) => {
+    expect((await warningsIn(text, 'a.csv'))[0]).toContain(warning);
+  });
+});
+
+describe('an object of JSON or YAML', () => {
+  const swap = { name: 'Swap', steps: ['Open the rota', 'Click Swap'] };
+
+  it('keeps its preconditions and results from the cases after it', async () => {
+    const { cases, warnings } = await read(
+      'a.json',
+      json({
+        suites: [{ preconditions: ['It is Monday'], tests: [swap] }],
+        ideas: [{ title: 'Empty', expected: ['Nothing is listed'] }],
+        more: [swap],
+      }),
+    );
+    expect(cases.map((each) => [each.title, ...each.preconditions, ...each.passCriteria])).toEqual([
+      ['Swap', 'It is Monday'],
+      ['Empty', 'Nothing is listed'],
+      ['Swap'],
+    ]);
+    expect(warnings).toEqual([{ place: 'ideas[0]', message: 'The case "Empty" has no steps.' }]);
+  });
+
+  it.each([
+    [[{ step: 2, result: 'Both move' }], [['Open the rota'], ['Click Swap', 'Both move']]],
+    [[{ id: 1, name: 'Both move' }], [['Open the rota'], ['Click Swap'], 'Both move']],
+    [[{ id: 7, name: 'Ann' }], [['Open the rota'], ['Click Swap'], 'id: 7', 'name: Ann']],
+  ])('may number its results: %j', async (expected, steps) => {
+    expect(await quietly('a.json', json({ ...swap, expected }))).toEqual([steps]);
+  });
+
+  it('keeps the address at which a case begins, and no id of a step', async () => {
+    const { cases } = await read('a.json', json({ start_url: '/rota', steps: [{ step_id: 'S1', action: 'Pay now' }] }));
+    expect([cases[0].description, brief(cases[0])]).toEqual(['start_url: /rota', [['Pay now']]]);
+  });
+
+  it('may hold a scenario as text', async () => {
+    const text = json([{ title: 'Swap', content: 'Given two shifts\nWhen I swap them\nThen both move' }]);
+    expect(await quietly('a.json', text)).toEqual([
+      [['Given two shifts'], ['When I swap them'], ['Then both move', 'both move']],
+    ]);
+  });
+});
