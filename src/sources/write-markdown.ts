@@ -1,6 +1,6 @@
 import { dump } from 'js-yaml';
 import type { CaseStep, TestCase } from '../domain/cases/test-case.js';
-import { namesCase } from './cases/draft.js';
+import { namesCase } from './cases/case-names.js';
 import { readLine } from './cases/lines.js';
 import { splitExpected } from './cases/expectations.js';
 import { labelOf } from './cases/names.js';

@@ -1,8 +1,10 @@
 import { basename, extname } from 'node:path';
 import type { TestCase } from '../../domain/cases/test-case.js';
 import { excerpt, type SourceWarning } from './block.js';
+import { caseOf } from './case-of.js';
 import type { Copies } from './copies.js';
-import { type Draft, idIn, namesCase } from './draft.js';
+import { idIn, namesCase } from './case-names.js';
+import type { Draft } from './draft.js';
 import { isMostlyOtherText, standingOf, takenForCase } from './guesses.js';
 import { TITLE_LINE } from './position.js';
 
@@ -32,7 +34,7 @@ export class CaseFinder {
     const [only] = found;
     if (only && found.length === 1 && only.draft !== root && !only.draft.declared) {
       // What a file says of itself, as in front matter, is about its one case.
-      const whole = root.toCase([], '');
+      const whole = caseOf(root, [], '');
       only.testCase.externalId = whole.externalId ?? only.testCase.externalId;
       only.testCase.title = root.part('title')[0] ?? only.testCase.title;
       only.testCase.description ??= whole.description;
@@ -50,7 +52,10 @@ export class CaseFinder {
   }
 
   private warnOfGuesses(found: Found[]): void {
-    const guesses = found.filter(({ isDoubtful }) => isDoubtful);
+    // Where most cases say that they are, a bare list is the odd one.
+    const isBare = ({ draft }: Found): boolean => draft.isGuess && !draft.isListed && !draft.steps.isScenario;
+    const areStated = found.filter(isBare).length * 3 < found.length;
+    const guesses = found.filter((each) => each.isDoubtful || (areStated && isBare(each)));
     for (const { draft, testCase } of guesses)
       this.warnings.push(takenForCase(testCase.title, draft.place, guesses.length === found.length));
   }
@@ -58,6 +63,7 @@ export class CaseFinder {
   /** `sharedBytes` is the size of what the groups state for their cases. */
   private casesUnder(draft: Draft, groups: Draft[], sharedBytes: number): Found[] {
     const { name } = this;
+    draft.takeInputForStep();
     const standing = draft.declared || draft.hasSteps ? standingOf(draft, name, this.isAmidOtherText) : undefined;
     const isCase = standing !== undefined && standing !== 'noTest';
     if (isCase) draft.adoptOutcomes();
@@ -73,7 +79,7 @@ export class CaseFinder {
       );
     if (!isCase && (inner.length > 0 || standing || !(draft.statesOutcome || draft.isUnwritten))) return inner;
     this.copies.add(sharedBytes);
-    const testCase = draft.toCase(groups, basename(name, extname(name)));
+    const testCase = caseOf(draft, groups, basename(name, extname(name)));
     return [{ draft, groups, testCase, isDoubtful: standing === 'doubtful' }, ...inner];
   }
 
@@ -99,6 +105,6 @@ function nameAfter(draft: Draft, groups: Draft[], { draft: { heading }, testCase
   if (!namesCase(draft.heading)) return;
   testCase.externalId ??= idIn(draft.heading) ?? null;
   if (!heading.endsWith(':') || namesCase(heading)) return;
-  const { externalId, title, description } = draft.toCase(groups, testCase.title);
+  const { externalId, title, description } = caseOf(draft, groups, testCase.title);
   Object.assign(testCase, { externalId, title, description: testCase.description ?? description });
 }

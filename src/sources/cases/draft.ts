@@ -1,27 +1,15 @@
-import type { TestCase } from '../../domain/cases/test-case.js';
 import type { Line } from './block.js';
+import { namesCase } from './case-names.js';
 import { addEntry } from './lines.js';
 import { bytesOfCopy } from './copies.js';
 import { StepList } from './step-list.js';
 import { sentencesOf } from './typed-text.js';
-import { type Field, isBlank, isBlankResult, isRunResult } from './names.js';
+import { type Field, isBlank, isRunResult, labelOf } from './names.js';
 import { looksLikeStep } from './wording.js';
-
-const CASE_PREFIX =
-  /^(?:test ?case|test|scenario|case|testfall|caso de (?:teste|prueba)|cas de test|(?:sz|esc|sc|c)[eé]n[aá]rio)\s*#?(?:\d+(?:\.\d+)*\s*(?:[:.)–—-]\s*|$|(?=\()|(?<=case\s?#?\d+ ))|:\s*)/i;
-const OWN_ID =
-  /^(?:\p{Extended_Pictographic}\S? )?(?:[Tt]est ?[Cc]ase:? )?(?:\[(?<id>[A-Z][\w.-]*\d)\]|(?<tc>(?:TC|(?:CT|CP|UAT)(?=\d))[\w.-]*\d|\d+-TC)(?=[\s:.]|$)|(?<key>[A-Z][A-Z\d]*(?:[-_][A-Z\d]+)*[-_][A-Z]?\d+)(?=:|$| [–—·|-] ))[\s:.–—·|-]*/u;
 
 const OUTCOMES = ['expected', 'passCriteria', 'failCriteria', 'postconditions'] as const;
 const SHARED = [...OUTCOMES, 'title', 'tags', 'preconditions', 'data'] as const;
 export const isOutcome = (field: Field): boolean => (OUTCOMES as readonly Field[]).includes(field);
-
-export const namesCase = (text: string): boolean => CASE_PREFIX.test(text) || OWN_ID.test(text);
-
-export function idIn(title: string): string | undefined {
-  const { id, tc, key } = OWN_ID.exec(title)?.groups ?? {};
-  return id ?? tc ?? key;
-}
 
 export const OUTCOME_SENTENCE =
   /^(?:the |this )?test (?:case )?(?:(?<passes>passes|is passed)|fails|is failed) (?:if|when):?\s+/i;
@@ -31,9 +19,6 @@ export const isFact = ({ text, marker, stressed }: Line): boolean =>
   (marker === 'bullet' || (marker !== null && stressed === true)) &&
   /^[\p{L} -]{1,30}: \S/u.test(text) &&
   !looksLikeStep(text);
-
-/** Cases that are still to get an id must not share this one. */
-const NO_ID_YET = /^(?:tb[acd]|to ?do|n\/?a|none)$/i;
 
 /** A result that what is listed under it belongs to, since neither means much alone. */
 interface Caption {
@@ -65,6 +50,8 @@ export class Draft {
   opener: Line | undefined;
   /** It has a label for its steps. */
   labelled = false;
+  /** The name in that label. */
+  stepsName = '';
   /** Its source says that it is a case, with or without steps. */
   declared = false;
   /** Its title is an item of a list of cases. */
@@ -81,8 +68,12 @@ export class Draft {
   private readonly plainResults = new Map<number, Line>();
   private namesExpected = false;
   private readonly parts: Partial<Record<Field, string[]>> = {};
-  /** The ledger's entries for the lines of its conditions and criteria. */
-  private readonly listed: Record<'preconditions' | 'outcomes', number[]> = { preconditions: [], outcomes: [] };
+  /** The ledger's entries for the lines of its conditions, criteria and data. */
+  private readonly listed: Record<'preconditions' | 'outcomes' | 'data', number[]> = {
+    preconditions: [],
+    outcomes: [],
+    data: [],
+  };
   private expectedBeforeSteps = 0;
   private caption: Caption | undefined;
 
@@ -129,6 +120,20 @@ export class Draft {
     addEntry(entries, line);
     const isCaption = line.text.endsWith(':') || (line.marker !== null && line.text !== '');
     this.caption = isCaption && !line.literal ? { field, line, isEmpty: true } : undefined;
+  }
+
+  addData(line: Line): void {
+    this.part('data').push(line.text);
+    if (line.entry !== undefined) this.listed.data.push(line.entry);
+  }
+
+  /** Where a case gives only an input and what it must lead to, the input is what to do. */
+  takeInputForStep(): void {
+    const data = this.part('data');
+    if (this.steps.length > 0 || this.children.length > 0 || this.labelled || this.declared) return;
+    if (!data.some((text) => !isBlank(labelOf(text)?.value ?? text)) || this.part('expected').length === 0) return;
+    this.steps.push({ action: data.join('\n'), expected: null, data: null, place: this.place });
+    for (const entry of this.listed.data) this.steps.entries.push(entry);
   }
 
   /** `whole` is the line with its label, if it has one. */
@@ -266,49 +271,5 @@ export class Draft {
     for (const { action } of steps.steps()) this.part('description').push(action);
     guessed.length = 0;
     steps.clear();
-  }
-
-  /** `groups` are the drafts above it that are not cases: what they state holds for each case in them. */
-  toCase(groups: Draft[], fallbackTitle: string): TestCase {
-    const shared = (...fields: Field[]): string[] =>
-      [...groups, this]
-        .flatMap((draft) => fields.flatMap((field) => draft.part(field)))
-        .filter((text) => !(fields.includes('expected') ? isBlankResult : isBlank)(text));
-    const [prefix = ''] = OWN_ID.exec(this.heading) ?? [];
-    const headingId = idIn(this.heading);
-    const ids = [...this.part('id'), ...(headingId ? [headingId] : [])].filter((id) => !NO_ID_YET.test(id));
-    const otherId = ids.some((id) => id !== headingId && /\D/.test(id));
-    const above = groups.map((group) => group.heading || group.part('title')[0]).findLast(Boolean);
-    const numberOnly = this.heading !== '' && this.heading.replace(CASE_PREFIX, '') === '';
-    const heading =
-      numberOnly && above && !this.declared
-        ? `${above}: ${this.heading}`
-        : this.heading.slice(otherId ? 0 : prefix.length);
-    const sharedData = groups.flatMap((group) => group.part('data'));
-    const description = [...new Set(this.part('title').slice(1)), ...this.part('description'), ...sharedData]
-      .filter(Boolean)
-      .join('\n');
-    const steps = this.steps.steps();
-    const background = [...groups, this].flatMap((draft) => draft.background.steps());
-    return {
-      // An id names a case across files, which a row number cannot do.
-      externalId: ids.find((id) => /\D/.test(id)) ?? ids.find((id) => !this.declared || id.length > 2) ?? null,
-      title:
-        this.part('title')[0] ||
-        heading ||
-        (this.declared && description.split('\n')[0]) ||
-        ids[0] ||
-        (this.parent && steps.find(({ action }) => /^when /i.test(action))?.action) ||
-        above ||
-        fallbackTitle,
-      description: description || null,
-      tags: [...new Set(shared('tags'))],
-      ...(background.length > 0 && { background }),
-      preconditions: shared('preconditions'),
-      steps,
-      postconditions: shared('postconditions'),
-      passCriteria: shared('expected', 'passCriteria'),
-      failCriteria: shared('failCriteria'),
-    };
   }
 }

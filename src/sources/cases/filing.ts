@@ -1,7 +1,15 @@
 import type { Line, SourceWarning } from './block.js';
 import { Draft, isOutcome } from './draft.js';
 import { linesOf, Numbering, readLine, withLineBreaks } from './lines.js';
-import { type Field, isList, type Label, namesExpectation, namesPlainResult, reportsRun } from './names.js';
+import {
+  type Field,
+  isList,
+  type Label,
+  namesExpectation,
+  namesPastRun,
+  namesPlainResult,
+  reportsRun,
+} from './names.js';
 import { LABEL_LINE, type Position, type Section, TITLE_LINE } from './position.js';
 import { resultOfStep } from './step-results.js';
 import { looksLikeAction, looksLikeStep } from './wording.js';
@@ -73,7 +81,9 @@ export class Filing implements Position {
   open({ field, name = '', value }: Opening, level: number, line?: Line): void {
     if (line) this.beginIfRepeated(field, line.place);
     if (level < LABEL_LINE) this.numbering.end();
+    if (level < LABEL_LINE) this.lastLabel = undefined;
     if (field === 'steps' && name && !value) this.draft.retractPreconditions();
+    if (field === 'steps' && name) this.draft.stepsName = name;
     if (field === 'steps') this.labelSteps();
     else if (field === 'preconditions') this.draft.retractSentences();
     else if (field === 'expected' && namesExpectation(name)) this.draft.beginExpected();
@@ -123,7 +133,7 @@ export class Filing implements Position {
 
   describe(line: Line): void {
     this.draft.add('description', line);
-    if (this.section?.field === 'data') this.draft.part('data').push(line.text);
+    if (this.section?.field === 'data') this.draft.addData(line);
   }
 
   /** A line among the steps that is none, nor are its later lines. */
@@ -141,6 +151,13 @@ export class Filing implements Position {
     this.draft.add('description', line);
   }
 
+  /** What a run showed is worded as results are, and may take paragraphs. */
+  private goesOnWithRemark({ marker, literal, after, text }: Line): boolean {
+    if (marker || literal || this.remark !== this.previous) return false;
+    const isOfRun = namesPastRun(this.lastLabel?.text ?? '') && this.draft.steps.head?.marker;
+    return isOfRun ? !looksLikeAction(text) : after !== 'gap' && !looksLikeStep(text);
+  }
+
   private addToSteps(line: Line): void {
     const { draft } = this;
     const isGuess = !this.section;
@@ -148,8 +165,7 @@ export class Filing implements Position {
     const { head } = draft.steps;
     const isWrapped = !line.marker && line.after !== 'gap';
     const isUnder = draft.steps.isUnder(line) && !(isWrapped && !line.literal && this.remark === this.previous);
-    if (isWrapped && !line.literal && this.remark === this.previous && !looksLikeStep(line.text))
-      return this.addRemark(line);
+    if (this.goesOnWithRemark(line)) return this.addRemark(line);
     if (!line.marker && !isUnder && head?.marker) {
       // A paragraph between the items is the rest of the step above it, unless it is only a remark.
       if (looksLikeStep(line.text) || draft.steps.awaitsDetails)

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { excerpt, type SourceWarning } from './block.js';
-import { type Draft, namesCase } from './draft.js';
+import { namesCase } from './case-names.js';
+import type { Draft } from './draft.js';
 import { PROMPT_NAME } from './refusals.js';
 import { actsOnScreen, asksForCheck, looksLikeAction, mayBeOrder } from './wording.js';
 
@@ -30,7 +31,7 @@ const NAMES_NO_TEST = new RegExp(
   '^[^\\p{L}]*(?:appendix[^:]{0,4}: )?(?:' +
     '(?:required|planned|future|proposed|possible|remaining|(?:non-?)?functional) ' +
     '(?:evidence|enhancements?|improvements?|features|work|changes|requirements|artifacts)|' +
-    'evidence (?:required|to \\p{L}+)|deliverables|out of scope|contributing|best practices)\\W*$',
+    'evidence (?:required|to \\p{L}+)|deliverables|recommendations|out of scope|contributing|best practices)\\W*$',
   'iu',
 );
 

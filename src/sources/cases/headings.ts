@@ -1,5 +1,6 @@
 import type { Block, Heading, Line } from './block.js';
-import { idIn, isOutcome, namesCase } from './draft.js';
+import { idIn, namesCase } from './case-names.js';
+import { isOutcome } from './draft.js';
 import { type Label, isList } from './names.js';
 import { fieldOpenedBy, isIndented, type Position, TITLE_LINE } from './position.js';
 import { looksLikeAction, looksLikeStep, mayBeResult, mentionsCheck } from './wording.js';

@@ -1,5 +1,5 @@
 import type { Block, Line } from './block.js';
-import { isOutcome, namesCase } from './draft.js';
+import { isOutcome } from './draft.js';
 import { readLine } from './lines.js';
 import {
   fieldNamed,
@@ -12,11 +12,11 @@ import {
   namesPlainResult,
   reportsRun,
 } from './names.js';
-import { fieldOpenedBy, isIndented, LABEL_LINE, type Position } from './position.js';
+import { fieldOpenedBy, isIndented, type Position } from './position.js';
 import { looksLikeAction, looksLikeStep } from './wording.js';
 
 const REMARK = /^\W*(?:notes?|comments?|remarks?|screenshots?|attachments?|pass\W*fail)\b/i;
-const ANY_LABEL = /^[^:："]{1,40}(?:: |:$|：)/;
+export const ANY_LABEL = /^[^:："]{1,40}(?::[ "]|:$|：)/;
 /** With one word after it, `Pass:` is a password. */
 const VERDICT_IF =
   /^(?:pass(?:es)?|success(?= if| when)|(?<fails>fails?))(?: (?:if|when):?|:) (?<condition>\S+ .*\p{L}.*)/isu;
@@ -126,15 +126,4 @@ export function isLabel({ section, draft }: Position, { field, name, value }: La
   if (field === 'title' && line.marker === 'number' && draft.heading) return false;
   const isInStep = head && (isIndented(line, head) || (line.marker && line.indent >= head.indent));
   return !isEntry && !isInStep;
-}
-
-/** A label that is not known, after the results, and written as their label is and not as they are. */
-export function isLabelAfterResults({ section, draft, lastLabel }: Position, line: Line): boolean {
-  if (!ANY_LABEL.test(line.text) || looksLikeAction(line.text) || namesCase(line.text)) return false;
-  const first = section && isOutcome(section.field) ? section.first : undefined;
-  if (!first && !(draft.steps.endsChecked && (section?.field ?? 'steps') === 'steps')) return false;
-  if (first && section!.level < LABEL_LINE) return first.marker !== null && !line.marker && line.stressed === true;
-  if (!lastLabel || line.marker !== lastLabel.marker || line.indent > lastLabel.indent) return false;
-  const isAfterEntries = labelOf(lastLabel.text)?.value !== '' || (first !== undefined && first.marker !== line.marker);
-  return line.marker !== 'number' && line.stressed === lastLabel.stressed && isAfterEntries;
 }

@@ -1,6 +1,7 @@
 import type { Line } from './block.js';
 import type { Found } from './case-finder.js';
-import { type Draft, namesCase } from './draft.js';
+import { namesCase } from './case-names.js';
+import type { Draft } from './draft.js';
 import { isBlank, isList, isRunResult, labelOf, namesPastRun } from './names.js';
 import { type Section, TITLE_LINE } from './position.js';
 import { asksForCheck, holdsStep, looksLikeAction, looksLikeResult } from './wording.js';
@@ -72,8 +73,16 @@ function titleMayMatter({ line, draft }: Leftover, { cases, groups }: Outcome): 
   const headsCase = (each: Draft): boolean => cases.has(each) || groups.has(each);
   if (line.bold) return !headsCase(draft) && holdsStep(line.text);
   if (!headsCase(draft)) return line.marker !== null || holdsStep(line.text);
-  if (namesCase(line.text) || labelOf(line.text)?.field === 'title') return false;
+  if (namesCase(line.text) || / test(?: case)?s?$/i.test(line.text) || labelOf(line.text)?.field === 'title')
+    return false;
   const { before, after, parent, steps } = draft;
+  if (
+    draft.isNested &&
+    !parent!.isStatedCase &&
+    !BY_HAND.test(line.text.replaceAll('"', '')) &&
+    (draft.stepsName || steps.isScenario)
+  )
+    return false;
   const others = [
     ...(follows(before?.titleLine, line) && headsCase(before!) ? [before!] : []),
     ...(follows(line, after?.titleLine) ? [after!] : []),

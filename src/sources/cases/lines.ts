@@ -1,10 +1,10 @@
-import type { Line } from './block.js';
+import type { Heading, Line } from './block.js';
 import { isList, labelOf } from './names.js';
 import { outsideQuotes } from './typed-text.js';
 import { looksLikeAction } from './wording.js';
 
 const MARKER =
-  /^(?<bullet>(?:[-*+•◦▪‣–●○■□►➢·☐]|#\.)\s+(?:\[[ xX]\]\s+)?(?:[✓✔✅☐☑]\uFE0F?\s+)?|[•◦▪●]|-$)?(?:(?:step\s*#?(?<step>\d{1,4})\s*(?:[.:)–—-]\s*|$)|\(?(?:\d{1,3}\.)*(?<number>\d{1,4})(?:[.)](?:\s+|$|(?=\p{L}{2}))|\s?[-–:]\s+(?=\p{L})|(?:\t|\s\s)\s*(?=\p{L})|(?<=\.\d+)\s+(?=\p{L}))|\(?(?<letter>\d{0,2}[a-z]|[ivx]{2,4})[.)]\s+)(?:\[[ xX]\]\s+)?)?/iu;
+  /^(?<bullet>(?:[-*+•◦▪‣–●○■□►➢·☐]|#\.)\s+(?:\[[ xX]\]\s+)?(?:[✓✔✅☐☑]\uFE0F?\s+)?|[•◦▪●]|-$)?(?:(?:step\s*#?(?<step>\d{1,4})\s*(?:[.:)–—-]\s*|$)|\(?(?:\d{1,3}\.)*(?<number>\d{1,4})(?:(?:\.\)|\.-|[.)])(?:\s+|$|(?=\p{L}{2}))|\s?[-–:]\s+(?=\p{L})|(?:\t|\s\s)\s*(?=\p{L})|(?<=\.\d+)\s+(?=\p{L}))|\(?(?<letter>\d{0,2}[a-z]|[ivx]{2,4})[.)]\s+)(?:\[[ xX]\]\s+)?)?/iu;
 
 const MID_SENTENCE = /\b(?:the|a|an|and|or|to|into|of|with|shows?|is)$/;
 
@@ -50,6 +50,12 @@ export function readLine(raw: string, place: string, after: Line['after']): Line
   };
 }
 
+/** People leave out the space after the marks, and editors escape them. `#12`, `#tag` and `#FFF` are no headings. */
+export function typedHeading(raw: string, place: string): Heading | undefined {
+  const [, marks, text] = /^\\?(#{1,6}(?= )|#{2,6}(?!#)|#(?=\p{Lu}\p{Ll}))\s*(\S.*)/u.exec(raw) ?? [];
+  return marks ? { kind: 'heading', level: marks.length, text: text!.trim(), place } : undefined;
+}
+
 /** A line's number and its punctuation, or those of the item that is `ahead` of it in the same list. */
 const countOf = ({ typed, number = 0 }: Line, ahead = 0): string | undefined =>
   typed?.figure.replace(/\d+(?=\D*$)/, String(number + ahead)).replace(/\s|\[.\]/g, '');
@@ -68,7 +74,7 @@ export class Numbering {
     if (!typed) return line;
     const isItem =
       this.awaited.delete(countOf(line)) ||
-      (text ? /\d[.)]\s*(?:\[.\]\s+)?$/.test(typed.figure) : number === 1) ||
+      (text ? /\d(?:\.[)-]|[.)])\s*(?:\[.\]\s+)?$/.test(typed.figure) : number === 1) ||
       (number! <= 1 && next !== undefined && countOf(next) === countOf(line, 1)) ||
       (number! < 100 && (line.bold === true || looksLikeAction(text) || isList(labelOf(text)?.field)));
     if (isItem || number === 1) this.awaited.add(countOf(line, 1));

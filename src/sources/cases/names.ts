@@ -1,4 +1,4 @@
-import { EXPECTED_STEMS, OF_THE_TEST, PAST_RUN_STEMS, TRANSLATED_NAMES } from './translated-names.js';
+import { EXPECTED_STEMS, OF_THE_TEST, PAST_RUN_STEMS, PLAIN_RESULTS, TRANSLATED_NAMES } from './translated-names.js';
 
 /** The English names under which people and test tools keep each part of a case, in lower case with only their letters. */
 const NAMES = {
@@ -44,11 +44,15 @@ const TRANSLATED = new Map(
     lists.flatMap((list) => list.split(',')).map((name) => [squash(name), field as Field]),
   ),
 );
-const EXPECTATION = new RegExp(
-  `^expect|[^n]expected|shouldsee$|(?<!in|un|не)(?:${EXPECTED_STEMS.split(',').map(squash).join('|')})`,
-);
+const EXPECTATION = new RegExp(`^expect|[^n]expected|shouldsee$|(?<!in|un|не)(?:${anyOf(EXPECTED_STEMS)})`);
 
-const PAST_RUN = new RegExp(`^(?:actual|observed|obtained)|${PAST_RUN_STEMS.split(',').map(squash).join('|')}`);
+const PAST_RUN = new RegExp(`^(?:actual|observed|obtained)|${anyOf(PAST_RUN_STEMS)}`);
+
+const PLAIN_RESULT = new RegExp(`^(?:test)?(?:step)?(?:result|outcome|${anyOf(PLAIN_RESULTS)})s?$`);
+
+function anyOf(names: string): string {
+  return names.split(',').map(squash).join('|');
+}
 
 export function squash(name: string): string {
   return name
@@ -132,7 +136,7 @@ export function labelIn({ text, marker }: { text: string; marker: string | null 
 
 /** How an earlier run went, which is no expectation. */
 export const isRunResult = (text: string): boolean =>
-  /^[\W_]*(?:(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not (?:run|executed)|untested|unexecuted)[\W_]*){1,4}$/i.test(
+  /^[\W_]*(?:(?:pass(?:ed)?|fail(?:ed)?|blocked|skipped|not (?:run|executed)|untested|unexecuted|(?:nicht )?bestanden|réussi|échoué|(?:a|re)pro[bv]ado|passou|falhou|fallido|exitoso|(?:не )?пройден|успешно|провален)[\W_]*){1,4}$/i.test(
     text,
   );
 
@@ -141,13 +145,13 @@ export const reportsRun = (text: string): boolean =>
   /^\W*(?:pass|fail)(?:ed)? ?[-–—(]|(?: [-–—]|:) \W*(?:pass|fail)(?:ed)?\W*(?:$| [-–—(])/i.test(text.slice(0, 300));
 
 /** Beside an expected result, a plain "Result" is how the last run went. Alone, it is the expected one. */
-export const namesPlainResult = (name: string): boolean =>
-  /^(?:test)?(?:step)?(?:results?|outcomes?)$/.test(squash(name));
+export const namesPlainResult = (name: string): boolean => PLAIN_RESULT.test(squash(name.replace(OF_THE_TEST, '')));
 
 /** Under "Result", `Failed` is how a run went. Under "Expected" or "Verify", it is what must be seen. */
 export const isRunResultUnder = (name: string, text: string): boolean =>
   isRunResult(text) &&
-  /^(?:test)?(?:steps?)?(?:results?|outcome|verifications?|validations?|checks)$/.test(squash(name));
+  (namesPlainResult(name) ||
+    /^(?:test)?(?:steps?)?(?:results?|verifications?|validations?|checks)$/.test(squash(name)));
 
 /** What people write in a cell that they have nothing to put in. */
 export const isBlank = (text: string): boolean => isBlankResult(text) || isNone(text);

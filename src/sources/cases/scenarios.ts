@@ -24,6 +24,7 @@ export function sortScenarioLine(at: Filing, line: Line, next: Block | undefined
     return true;
   }
   if (!isOver || word || looksLikeStep(line.text) || line.bold || isIndented(line, draft.steps.head!)) return false;
-  at.begin(line.text, TITLE_LINE, line.place);
+  if (line.indent > 1) at.addRemark(line);
+  else at.begin(line.text, TITLE_LINE, line.place);
   return true;
 }

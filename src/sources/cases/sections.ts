@@ -1,6 +1,6 @@
 import type { Block, Line } from './block.js';
 import { isOutcome } from './draft.js';
-import { isList, labelOf } from './names.js';
+import { isList, type Label, labelOf } from './names.js';
 import { fieldOpenedBy, isIndented, type Position } from './position.js';
 import { looksLikeAction, looksLikeCheck, looksLikeStep } from './wording.js';
 
@@ -66,3 +66,7 @@ export function resumesSteps({ draft, section }: Position, line: Line): boolean 
   if (isOutcome(field) && !isStep && (!first || line.number! <= (head.number ?? 0))) return false;
   return (line.number ?? 0) > 1 || (first !== undefined && isStep);
 }
+
+/** A second label of steps whose list counts from 1 again may begin a case whose title was not recognised. */
+export const restartsSteps = ({ draft }: Position, { field, name }: Label, next: Block | undefined): boolean =>
+  field === 'steps' && name === draft.stepsName && draft.steps.length > 0 && next?.kind === 'line' && next.number === 1;

@@ -1,5 +1,5 @@
 import type { Block, Heading, Line } from './block.js';
-import { namesCase } from './draft.js';
+import { namesCase } from './case-names.js';
 import { splitExpected } from './expectations.js';
 import type { Filing } from './filing.js';
 import {

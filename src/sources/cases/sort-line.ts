@@ -1,7 +1,8 @@
 import { type Block, excerpt, type Line, resultsWithoutSteps, type SourceWarning, unused } from './block.js';
-import { isOutcome, namesCase, OUTCOME_SENTENCE } from './draft.js';
+import { namesCase } from './case-names.js';
+import { isOutcome, OUTCOME_SENTENCE } from './draft.js';
 import { splitExpected } from './expectations.js';
-import type { Filing, Opening } from './filing.js';
+import type { Filing } from './filing.js';
 import {
   belongsToStep,
   isAfterSteps,
@@ -9,7 +10,6 @@ import {
   isEntryOfStep,
   isFirstCheck,
   isLabel,
-  isLabelAfterResults,
   isNoteOnResult,
   isRemark,
   isTrial,
@@ -22,12 +22,14 @@ import {
   introducesSteps,
   isCaptionOfStep,
   leavesSection,
+  restartsSteps,
   resumesSteps,
 } from './sections.js';
 import { sortScenarioLine } from './scenarios.js';
 import { sortHeading } from './sort-heading.js';
 import { holdsCase, isTitle, numbersCase, repeatsOpener, standsAboveCase, standsAmongCases } from './titles.js';
-import { holdsStep, isPlaceholder, mayBeResult, mentionsCheck } from './wording.js';
+import { asideOf, isLabelAfterResults, sortLabelAfterResults } from './unknown-labels.js';
+import { isPlaceholder } from './wording.js';
 
 /** Decides whether a line is a title, a label, a step or more of the open part. */
 export function sortLine(at: Filing, line: Line, next: Block | undefined): void {
@@ -53,21 +55,16 @@ function sort(at: Filing, line: Line, next: Block | undefined): void {
   if (isWholeStep) return addWholeStep(at, line);
   leaveSection(at, line, next);
   if (beginsListedCase(at, line, label, next)) return;
+  if (!label && standsAboveCase(at, line, next))
+    return at.begin(line.text, Math.max(at.draft.level, TITLE_LINE), line.place);
+  if (!label && isLabelAfterResults(at, line) && !isAfterSteps(at, line) && !isTitle(at, line, at.head, next))
+    return sortLabelAfterResults(at, line, next);
   if (isBesideSteps(at, line) && !isList(label?.field) && label?.field !== 'data')
     return at.open(label ?? asideOf(line), LABEL_LINE, line);
   if (label) return sortLabel(at, label, line, next);
-  if (standsAboveCase(at, line, next)) return at.begin(line.text, Math.max(at.draft.level, TITLE_LINE), line.place);
   if (!isAfterSteps(at, line) || isTitle(at, line, undefined, next)) return sortText(at, line, next);
   at.open(asideOf(line), LABEL_LINE, line);
   at.warnings.push(unused(line));
-}
-
-/** It is one more result if it is worded as one or heads some, and otherwise a fact about the case. */
-function sortUnknownLabel(at: Filing, line: Line): void {
-  const isResult = /[:：]$/.test(line.text) || holdsStep(line.text) || mayBeResult(line.text.replace(/^.*?: /, ''));
-  if (isResult || !line.stressed) at.addToSection(line);
-  else at.addRemark(line);
-  if (!mentionsCheck(line.text)) at.warnings.push(isResult || !line.stressed ? takenForResult(line) : unused(line));
 }
 
 /** Lone items that follow one another are one list, named after the heading above them. */
@@ -125,13 +122,13 @@ function sortLabel(at: Filing, label: Label, line: Line, next: Block | undefined
     (!line.marker || at.draft.steps.isUnder(line) || isRunResult(label.value));
   if (isAsideOfStep && isEntryOfStep(at, label, line, head)) return at.addStep(line);
   if (isAsideOfStep || isNoteOnResult(at, label, line)) return at.addRemark(line);
-  if (isLabel(at, label, line, head) && !isResultAfterAll(at, label, line, next)) at.open(label, LABEL_LINE, line);
-  else sortText(at, line, next);
+  if (!isLabel(at, label, line, head) || isResultAfterAll(at, label, line, next)) return sortText(at, line, next);
+  if (restartsSteps(at, label, next)) at.warnings.push(takenForMoreSteps(line));
+  at.open(label, LABEL_LINE, line);
 }
 
 function sortText(at: Filing, line: Line, next: Block | undefined): void {
   if (isTitle(at, line, at.head, next)) return sortAsHeading(at, line, next);
-  if (isLabelAfterResults(at, line) && !labelIn(line)) return sortUnknownLabel(at, line);
   if (introducesSteps(at, line, next)) return at.describe(line);
   const outcome = line.marker || at.section?.field === 'postconditions' ? null : OUTCOME_SENTENCE.exec(line.text);
   if (outcome) {
@@ -158,13 +155,12 @@ function isResultAfterAll(at: Filing, { field, value }: Label, line: Line, next:
   return false;
 }
 
-const asideOf = ({ text }: Line): Opening => ({ field: 'aside', value: /[:：]$/.test(text) ? '' : text });
-
 function takenForStep({ text, place }: Line): SourceWarning {
   const advice = 'If it is the title of a case, make it a heading. If not, put a "Steps" label above the list.';
   return { place, message: `${excerpt(text)} was taken for one step, with the list under it. ${advice}` };
 }
 
-function takenForResult({ text, place }: Line): SourceWarning {
-  return { place, message: `${excerpt(text)} was taken for a result. If it is none, put it under a "Notes" label.` };
+function takenForMoreSteps({ place }: Line): SourceWarning {
+  const advice = 'If they are another case, put a "Title:" line or a heading above them.';
+  return { place, message: `These steps count from 1 again, and were taken for more of the case above. ${advice}` };
 }

@@ -1,5 +1,6 @@
 import type { Block, Line } from './block.js';
-import { isOutcome, namesCase } from './draft.js';
+import { namesCase } from './case-names.js';
+import { isOutcome } from './draft.js';
 import { dividesPart } from './headings.js';
 import { type Field, isList, type Label, labelOf } from './names.js';
 import { fieldOpenedBy, isIndented, type Position, TITLE_LINE } from './position.js';
@@ -20,6 +21,12 @@ const NAMES_ACTIVITY = /^(?!using|during|bring|ping|string)\p{L}{2,}ing /iu;
 const isCaseItem = (text: string): boolean => /^test ?case ?\d*: \S/i.test(text);
 const FIRST_PARTS = new Set<Field | undefined>(['steps', 'preconditions', 'description']);
 
+const mayBeTitle = (label: Label | undefined): boolean =>
+  !label || (label.value !== '' && label.field !== 'description');
+
+const isScenario = (lines: Line[]): boolean =>
+  gherkinOf(lines[0]?.text ?? '').word === 'given' && lines.some(({ text }) => gherkinOf(text).word === 'then');
+
 /** The lines do several things, and then check. */
 function isWholeTest(lines: Line[]): boolean {
   const checkAt = lines.findIndex(({ text }) => looksLikeCheck(text));
@@ -28,7 +35,7 @@ function isWholeTest(lines: Line[]): boolean {
 
 /** Whether an item of an outer list is a title, with its case indented under it. */
 export function holdsCase({ draft, section, titleItem }: Position, line: Line, next: Block | undefined): boolean {
-  if (!line.marker || next?.kind !== 'line' || labelOf(line.text)?.value === '') return false;
+  if (!line.marker || next?.kind !== 'line' || !mayBeTitle(labelOf(line.text))) return false;
   const opened = fieldOpenedBy(next);
   const beginsCase = opened === 'preconditions' || (next.marker !== null && isCaseItem(next.text));
   if (!isIndented(next, line) && !(beginsCase && next.indent > line.indent)) return false;
@@ -36,9 +43,10 @@ export function holdsCase({ draft, section, titleItem }: Position, line: Line, n
   const introducesDetails = line.text.endsWith(':') && !(line.bold && line.marker === 'bullet');
   if (section || draft.steps.head?.marker || introducesDetails) return false;
   if (beginsCase || opened === 'steps') return true;
-  if (!next.marker) return namesCase(line.text) && gherkinOf(next.text).word === 'given';
+  if (!next.marker) return isScenario(line.nested ?? []);
   if (namesCase(line.text) && !opened) return true;
-  if (line.marker === 'bullet' && !actsOnScreen(line.text) && isWholeTest(line.nested ?? [])) return true;
+  const isOrder = (line.marker === 'bullet' ? actsOnScreen : mayBeOrder)(line.text);
+  if (!isOrder && isWholeTest(line.nested ?? [])) return true;
   if (NAMES_ACTIVITY.test(line.text) && !looksLikeStep(line.text) && next.marker !== 'bullet') return true;
   // Boxes to tick are the steps, and what has none only names them.
   const namesSteps = !looksLikeAction(line.text) || NAMES_FLOW.test(line.text) || (next.boxed === true && !line.boxed);

@@ -1,3 +1,6 @@
+/** These may as well name how an earlier run went. */
+export const PLAIN_RESULTS = 'Ergebnis, Résultat, Resultado, Risultato, Resultaat, Wynik, Rezultat, Hasil, Результат';
+
 /** The commonest names of a case's parts in other languages, as people write them. */
 export const TRANSLATED_NAMES = {
   id: [
@@ -48,7 +51,8 @@ export const TRANSLATED_NAMES = {
     'Hasil yang diharapkan, Hasil diharapkan, Kết quả mong đợi, Kết quả mong muốn',
     'Ожидаемый результат, Ожидаемые результаты, Ожидание, ОР, Очікуваний результат, 预期, 预期结果, 期望结果, 预期输出, 預期結果',
     '期待結果, 期待値, 期待される結果, 期待する結果, 想定結果, 기대 결과, 예상 결과',
-    'Verwacht, Oczekiwane rezultaty, Oczekiwane wyniki',
+    'Verwacht, Oczekiwane rezultaty, Oczekiwane wyniki, Salida esperada, Saída esperada, Erwartete Ausgabe, Sortie attendue',
+    PLAIN_RESULTS,
   ],
   data: [
     'Testdaten, Eingabe, Données, Données de test, Datos, Datos de prueba, Datos de entrada, Entrada, Dados',

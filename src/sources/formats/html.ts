@@ -17,7 +17,7 @@ export class ParagraphReader {
     if (table) return this.readTable(table);
     const place = this.within ?? `paragraph ${broken ? this.paragraphs : ++this.paragraphs}`;
     if (level) this.emit({ kind: 'heading', level, text: text.trim(), place });
-    else this.emit({ ...readLine(text, place, broken ? 'break' : 'gap'), bold });
+    else this.emit({ ...readLine(text, place, broken ? 'break' : 'gap'), bold, ...(bold && { stressed: true }) });
   };
 
   readonly passStruck = (text: string): void =>

@@ -1,5 +1,5 @@
 import { type Emit, type Line, struckOut } from '../cases/block.js';
-import { readLine } from '../cases/lines.js';
+import { readLine, typedHeading } from '../cases/lines.js';
 import { fieldNamed, labelOf } from '../cases/names.js';
 import { outsideQuotes, splitOutsideQuotes, withoutColours } from '../cases/typed-text.js';
 import { valueText } from '../tables/rich-text.js';
@@ -48,14 +48,29 @@ export class LineReader {
         unescaped(withoutColours(this.raws[this.next] ?? ''), this.raws[this.next + 1] ?? ''),
         place,
       );
+      if (this.table && this.isGapInTable(raw)) continue;
       if (!raw.includes('|')) this.endTable();
-      else if (TABLE_RULE.test(this.raws[this.next + 1] ?? '')) this.table ??= this.tableFrom(raw);
-      if (this.table === 'ofItem') {
+      else if (this.isHeader(this.next)) this.table ??= this.tableFrom(raw);
+      const heading = this.table ? undefined : typedHeading(raw, place);
+      if (heading) {
+        this.emit({ ...heading, text: plainText(heading.text) });
+        [this.after, this.item] = ['gap', undefined];
+      } else if (this.table === 'ofItem') {
         if (!TABLE_RULE.test(raw)) this.emit({ ...readLine('', place, 'break'), text: raw.trim(), literal: true });
       } else if (this.table) this.readRow(this.table, raw, place);
       else if (PICTURE.test(raw)) this.passPicture(place);
       else this.readPieces(raw, place);
     }
+  }
+
+  private isHeader(at: number): boolean {
+    return TABLE_RULE.test(this.raws[at + 1]?.trim() || (this.raws[at + 2] ?? ''));
+  }
+
+  /** Some editors put an empty line after every line, which leaves a table's rows apart. */
+  private isGapInTable(raw: string): boolean {
+    const below = this.next + 1;
+    return !raw.trim() && /^\s*\|/.test(this.raws[below] ?? '') && !this.isHeader(below);
   }
 
   private readPieces(raw: string, place: string): void {
@@ -108,7 +123,7 @@ export class LineReader {
     // A bar inside quotes is text, unless the quotes are stray ones in different cells.
     const cells = splitOutsideQuotes(row, /(?<!\\)\|/g);
     const all = cells.length < this.width ? row.split(/(?<!\\)\|/) : cells;
-    if (TABLE_RULE.test(this.raws[this.next + 1] ?? '')) this.width = all.length;
+    if (this.isHeader(this.next)) this.width = all.length;
     if (table.overflows(all))
       throw new Error(`${place} has more cells than its table's header. Write a bar inside a cell as \\|.`);
     table.read(

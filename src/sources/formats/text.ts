@@ -1,5 +1,5 @@
 import type { Emit } from '../cases/block.js';
-import { readLine } from '../cases/lines.js';
+import { readLine, typedHeading } from '../cases/lines.js';
 import { withoutColours } from '../cases/typed-text.js';
 import { Columns } from '../tables/columns.js';
 import { TableReader } from '../tables/table-reader.js';
@@ -29,9 +29,9 @@ export function readText(text: string, emit: Emit, firstLine = 1): void {
       if (table.reader.overflows(cells)) throw new Error(`${place} has more cells than its table's header.`);
       return table.reader.read(cells, place);
     }
-    const [, hashes, title] = /^(#{1,6}) +(.+)/.exec(raw) ?? [];
+    const heading = typedHeading(raw, place);
     const after = raws[at - 1]?.trim() && !isRule(at - 1) ? 'wrap' : 'gap';
-    if (hashes && title) emit({ kind: 'heading', level: hashes.length, text: title.trim(), place });
+    if (heading) emit(heading);
     else emit({ ...readLine(raw, place, after), stressed: false, bold: after === 'gap' && isRule(at + 1) });
   });
   table?.reader.end();
