@@ -14,7 +14,9 @@ export function caseOf(own: Draft, groups: Draft[], fallbackTitle: string): Test
       .filter((text) => !(fields.includes('expected') ? isBlankResult : isBlank)(text));
   const [prefix = ''] = OWN_ID.exec(own.heading) ?? [];
   const headingId = idIn(own.heading);
-  const ids = [...own.part('id'), ...(headingId ? [headingId] : [])].filter((id) => !NO_ID_YET.test(id));
+  const ids = [...own.part('id').map((id) => id.replace(/^`(.*)`$/, '$1')), ...(headingId ? [headingId] : [])].filter(
+    (id) => !NO_ID_YET.test(id),
+  );
   const otherId = ids.some((id) => id !== headingId && /\D/.test(id));
   const above = groups.map((group) => group.heading || group.part('title')[0]).findLast(Boolean);
   const numberOnly = own.heading !== '' && own.heading.replace(CASE_PREFIX, '') === '';

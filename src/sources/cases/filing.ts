@@ -4,6 +4,8 @@ import { linesOf, Numbering, readLine, withLineBreaks } from './lines.js';
 import {
   type Field,
   isList,
+  isRunResult,
+  labelOf,
   type Label,
   namesExpectation,
   namesPastRun,
@@ -154,7 +156,8 @@ export class Filing implements Position {
   /** What a run showed is worded as results are, and may take paragraphs. */
   private goesOnWithRemark({ marker, literal, after, text }: Line): boolean {
     if (marker || literal || this.remark !== this.previous) return false;
-    const isOfRun = namesPastRun(this.lastLabel?.text ?? '') && this.draft.steps.head?.marker;
+    const { name = '', value = '' } = labelOf(this.lastLabel?.text ?? '') ?? {};
+    const isOfRun = (namesPastRun(name) || isRunResult(value)) && this.draft.steps.head?.marker;
     return isOfRun ? !looksLikeAction(text) : after !== 'gap' && !looksLikeStep(text);
   }
 

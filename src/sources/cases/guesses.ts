@@ -3,7 +3,7 @@ import { excerpt, type SourceWarning } from './block.js';
 import { namesCase } from './case-names.js';
 import type { Draft } from './draft.js';
 import { PROMPT_NAME } from './refusals.js';
-import { actsOnScreen, asksForCheck, looksLikeAction, mayBeOrder } from './wording.js';
+import { actsOnScreen, asksForCheck, looksLikeAction, looksLikeCheck, mayBeOrder } from './wording.js';
 
 /** How sure it is that a list with no label is a test. */
 export type Standing = 'evident' | 'doubtful' | 'noTest';
@@ -55,11 +55,17 @@ function settingOf(draft: Draft, file: string): { isOfTests: boolean; isOfOther:
 }
 
 /** What a list's words show: whether it acts on a screen, checks, is mostly steps, and is plainly a test. */
-function signsIn({ steps, guessed }: Draft): Record<'acts' | 'checks' | 'areSteps' | 'isPlain', boolean> {
+function signsIn(
+  { steps, guessed }: Draft,
+  isOfTests: boolean,
+): Record<'acts' | 'checks' | 'areSteps' | 'isPlain', boolean> {
   const items = steps.steps().map(({ action, expected }) => {
     const lines = action.split('\n', 20).map((line) => line.slice(0, 500));
     const isOrder = lines.some(mayBeOrder);
-    const isCheck = lines.some(asksForCheck) || (expected !== null && (isOrder || asksForCheck(expected)));
+    const isCheck =
+      lines.some(asksForCheck) ||
+      (isOfTests && lines.some(looksLikeCheck)) ||
+      (expected !== null && (isOrder || asksForCheck(expected)));
     return { isOrder, isCheck, isOnScreen: isOrder && lines.some(actsOnScreen) };
   });
   const most = (holds: (item: (typeof items)[number]) => boolean): boolean =>
@@ -81,7 +87,7 @@ export function standingOf(draft: Draft, file: string, isAmidOtherText: boolean)
   if (!draft.isGuess && !isAmidOtherText && !isOfOther) return 'evident';
   const heading = draft.heading.slice(0, 99);
   if (!draft.statesOutcome && NAMES_NO_TEST.test(heading)) return 'noTest';
-  const { acts, checks, areSteps, isPlain } = signsIn(draft);
+  const { acts, checks, areSteps, isPlain } = signsIn(draft, isOfTests);
   if (!draft.isGuess) return isOfTests || acts ? 'evident' : 'doubtful';
 
   const isList = draft.guessed.some(({ marker }) => marker);

@@ -12,7 +12,7 @@ import {
   namesPlainResult,
   reportsRun,
 } from './names.js';
-import { fieldOpenedBy, isIndented, type Position } from './position.js';
+import { fieldOpenedBy, isIndented, type Position, type Section } from './position.js';
 import { looksLikeAction, looksLikeStep } from './wording.js';
 
 const REMARK = /^\W*(?:notes?|comments?|remarks?|screenshots?|attachments?|pass\W*fail)\b/i;
@@ -108,6 +108,13 @@ export const isNoteOnResult = ({ section }: Position, { name, value }: Label, li
   line.stressed === true &&
   !line.marker;
 
+/** Under `Test data`, `Name: Ann` is a value, if it is an item or begins the lines there or follows them at once. */
+function isAmongData({ label, first }: Section, line: Line, isItem: boolean): boolean {
+  if (line.marker) return isItem && line.marker === 'bullet';
+  if (line.stressed || labelOf(label?.text ?? '')?.value) return false;
+  return !first || (!first.marker && (line.after !== 'gap' || !label || label.stressed === true));
+}
+
 /** `Status: Approved` in a list of results, or `Title: Trip` under a step or among test data, is an entry and not a label. */
 export function isLabel({ section, draft }: Position, { field, name, value }: Label, line: Line, head?: Line): boolean {
   const label = section?.label;
@@ -118,7 +125,7 @@ export function isLabel({ section, draft }: Position, { field, name, value }: La
   const isEntry = isList(section?.field) && Boolean(isItem || isBareEntry);
   if (field === 'steps' && value && isItem && section?.first?.marker && isOutcome(section.field)) return false;
   if (value && isEntry && namesPlainResult(name) && namesExpectation(section?.name ?? '')) return isRunResult(value);
-  if (section?.field === 'data' && value && isItem && line.marker === 'bullet' && !isList(field)) return false;
+  if (section?.field === 'data' && value && !isList(field) && isAmongData(section, line, Boolean(isItem))) return false;
   if (isList(field)) return !isEntry || value !== '' || /[:：]$/.test(line.text) || line.bold === true;
   // `Status: Failed` is how a run went, unless it is all that an expectation has to say.
   const isOfRun = (isRunResult(value) && !(section?.field === 'expected' && !section.first)) || namesPastRun(name);

@@ -75,7 +75,7 @@ export function fieldNamed(name: string): Field | undefined {
   const bare = name.replace(/^custom field \((.*)\)$|\(.*\)|^custom[_ ]|^(?:System|Microsoft\.VSTS\.TCM)\./i, '$1');
   if (bare !== name) return fieldNamed(bare);
   // Two names for one part, as in `Prerequisites / Setup` and `Scenario / Steps`.
-  const [one, other] = name.split(/ ?[/&] ?/, 3);
+  const [one, other] = name.split(/ ?[/&] ?| and /, 3);
   if (!other) return undefined;
   const [first, second] = [fieldNamed(one!), fieldNamed(other)];
   return first === second || (first === 'title' && second === 'steps') ? second : undefined;

@@ -1,4 +1,4 @@
-import { type Emit, struckOut } from '../cases/block.js';
+import { type Emit, type Line, struckOut } from '../cases/block.js';
 import { readLine } from '../cases/lines.js';
 import { type Paragraph, paragraphsIn, textOfParagraphs } from '../tables/rich-text.js';
 import { TableReader } from '../tables/table-reader.js';
@@ -13,11 +13,11 @@ export class ParagraphReader {
     private readonly within?: string,
   ) {}
 
-  readonly read = ({ text, bold, level, broken, table }: Paragraph): void => {
+  readonly read = ({ text, bold, stressed, level, broken, table }: Paragraph & Pick<Line, 'stressed'>): void => {
     if (table) return this.readTable(table);
     const place = this.within ?? `paragraph ${broken ? this.paragraphs : ++this.paragraphs}`;
     if (level) this.emit({ kind: 'heading', level, text: text.trim(), place });
-    else this.emit({ ...readLine(text, place, broken ? 'break' : 'gap'), bold, ...(bold && { stressed: true }) });
+    else this.emit({ ...readLine(text, place, broken ? 'break' : 'gap'), bold, stressed });
   };
 
   readonly passStruck = (text: string): void =>

@@ -6,7 +6,7 @@ import { valueText } from '../tables/rich-text.js';
 import { TableReader } from '../tables/table-reader.js';
 import { plainText } from './markdown-inline.js';
 
-const BREAK = /<br\s*\/?>/gi;
+const BREAK = /<\/?br\s*\/?>/gi;
 const TABLE_RULE = /^(?=.*\|)[\s|:]*-[\s|:-]*$/;
 const PICTURE = /^\s*(?:[-*] +)?(?:!\[[^\]]*\]\([^)]*\)|<img [^>]*>|\{\{< ?(?:image|figure) [^>]*>\}\})\s*$/;
 const STRUCK = /(?<![\p{L}\p{N}~\\])~~([^~\s][^~]{0,2000})(?<![ \\])~~(?![\p{L}\p{N}~]) ?/gu;

@@ -79,7 +79,13 @@ async function readFenced(language: string, content: string, from: number, readi
   // Only Gherkin's own reader shares a background out, and fills an outline in.
   if (OF_FEATURE.test(content)) {
     const head = /^[ \t]*(?:Feature:|# ?language)/m.test(content) ? '\n' : 'Feature:\n';
-    (await import('./gherkin.js')).readGherkin(name, head + content, emit, limits, from);
+    (await import('./gherkin.js')).readGherkin(
+      name,
+      head + content.replace(/^([ \t]*Scenario) outline:/gm, '$1 Outline:'),
+      emit,
+      limits,
+      from,
+    );
   } else if (/^m/i.test(language) || /^[- ]{0,9}\*\*/m.test(content))
     await readBody(content, from + 1, { name, emit, limits });
   else readText(content, emit, from + 2);

@@ -1,4 +1,5 @@
 import type { Handler } from 'htmlparser2';
+import type { Line } from '../cases/block.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
 import type { Paragraph } from '../tables/rich-text.js';
 import type { Look, Properties, WordStyles } from './word-styles.js';
@@ -23,7 +24,7 @@ interface Container {
 }
 
 interface OpenParagraph extends Properties {
-  readonly lines: Paragraph[];
+  readonly lines: (Paragraph & Pick<Line, 'stressed'>)[];
   struck?: string;
 }
 
@@ -96,6 +97,7 @@ export class WordBody implements Partial<Handler> {
     const line = paragraph?.lines.at(-1);
     if (!paragraph || !line || this.isHidden) return;
     if (this.isStruck) return void (paragraph.struck = (paragraph.struck ?? '') + text);
+    if (!line.text.trim()) line.stressed = this.isBold;
     line.text += text;
     line.bold &&= this.isBold || !text.trim();
   }
