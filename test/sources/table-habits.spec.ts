@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { workbook } from './office-files.js';
 import { brief, csv, outline, read, warningsIn } from './read.js';
 
 const json = JSON.stringify;
@@ -45,6 +46,51 @@ describe('a list in one cell', () => {
   });
 });
 
+describe('a list with no quotes around it', () => {
+  it('is one cell, though it breaks its row at each item', async () => {
+    const text = 'Title,Steps,Expected\nA,1. Open it\n2. Pay,1. It loads\n2. Paid\nB,1. Stop,Stopped';
+    expect(await quietly('a.csv', text)).toEqual([
+      [
+        ['Open it', 'It loads'],
+        ['Pay', 'Paid'],
+      ],
+      [['Stop'], 'Stopped'],
+    ]);
+  });
+
+  it('is not a row that only begins with the next step', async () => {
+    const text = 'Step,Expected\n1. Open it,1. It loads\n2. Pay';
+    expect(await quietly('a.csv', text)).toEqual([[['Open it', 'It loads'], ['Pay']]]);
+  });
+});
+
+describe('a cell of Excel', () => {
+  const text = (runs) => `<c t="inlineStr"><is>${runs}</is></c>`;
+  const sheet = (result) =>
+    workbook({
+      Rota: `<row>${text('<t>Step</t>')}${text('<t>Expected</t>')}</row><row>${text('<t>Pay</t>')}${result}</row>`,
+    });
+
+  it('is read if it is struck out, with a warning', async () => {
+    const { cases, warnings } = await read('a.xlsx', sheet(text('<r><rPr><strike/></rPr><t>Paid</t></r>')));
+    expect(brief(cases[0])).toEqual([['Pay', 'Paid']]);
+    expect(warnings).toEqual([{ place: 'Rota row 2', message: expect.stringContaining('"Paid" is struck out') }]);
+  });
+
+  it.each([
+    ['<c><f>Z9</f><v/></c>', ['Pay', '=Z9']],
+    ['<c><f>Z9</f><v>4</v></c>', ['Pay', '4']],
+    ['<c t="str"><f>Z9</f><v/></c>', ['Pay']],
+  ])('gives its formula only if no value was saved: %j', async (cell, step) => {
+    expect(await quietly('a.xlsx', sheet(cell))).toEqual([[step]]);
+  });
+});
+
+it('reads a colon after a keyword of Gherkin as if it were not there', async () => {
+  const text = 'Feature: Rota\nScenario: Swap\nGiven: two shifts\nThen: both move';
+  expect(await quietly('a.feature', text)).toEqual([[['two shifts'], ['both move', 'both move']]]);
+});
+
 describe('a header', () => {
   it.each([
     [
@@ -87,6 +133,11 @@ describe('a damaged or doubtful row', () => {
       'row 2: "Bath, Post code:" was parted',
     ],
     ['ID,Title,Steps\nR-1,A,1. Open it\nR-2,B,2. Pay', 'row 3: This row begins a case, but its steps count on'],
+    [inCells('Pay', 'Same as above'), 'row 2: "Same as above" only points to other text'],
+    [
+      inCells('a. Open the rota\nb. Pay', 'a. The rota loads\nb. Paid'),
+      'row 2: "The rota loads" is checked after step 1',
+    ],
   ])('gets a warning: %j', async (text, warning) => {
     expect((await warningsIn(text, 'a.csv'))[0]).toContain(warning);
   });
@@ -114,10 +165,19 @@ describe('an object of JSON or YAML', () => {
 
   it.each([
     [[{ step: 2, result: 'Both move' }], [['Open the rota'], ['Click Swap', 'Both move']]],
+    [{ 2: 'Both move' }, [['Open the rota'], ['Click Swap', 'Both move']]],
     [[{ id: 1, name: 'Both move' }], [['Open the rota'], ['Click Swap'], 'Both move']],
     [[{ id: 7, name: 'Ann' }], [['Open the rota'], ['Click Swap'], 'id: 7', 'name: Ann']],
   ])('may number its results: %j', async (expected, steps) => {
     expect(await quietly('a.json', json({ ...swap, expected }))).toEqual([steps]);
+  });
+
+  it('takes a result beside an expected one for that of an earlier run', async () => {
+    const { cases, warnings } = await read(
+      'a.json',
+      json({ ...swap, expected: 'Both move', result: 'Only one moved' }),
+    );
+    expect([cases[0].passCriteria, warnings.map(({ place }) => place)]).toEqual([['Both move'], ['result']]);
   });
 
   it('keeps the address at which a case begins, and no id of a step', async () => {

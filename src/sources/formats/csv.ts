@@ -1,6 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { excerpt } from '../cases/block.js';
-import { fieldNamed } from '../cases/names.js';
+import { fieldNamed, isList } from '../cases/names.js';
+import type { Columns } from '../tables/columns.js';
 import { TableReader } from '../tables/table-reader.js';
 import { cellText } from '../tables/rich-text.js';
 import { type Reader, textOf } from './source.js';
@@ -19,6 +20,17 @@ function separatorOf(text: string): string {
   return [';', '\t', '|'].reduce((best, separator) => (known(separator) > known(best) ? separator : best), ',');
 }
 
+/** The number of the item in a text's last line, if it has one. */
+const lastItemIn = (text = ''): number =>
+  Number(/^(\d{1,2})[.)、] ?\D/.exec(text.slice(text.lastIndexOf('\n') + 1))?.[1]);
+
+/** A list that has no quotes around it breaks its row at each item. This gives the row with the next of them. */
+function rejoined(above: string[], [item = '', ...rest]: string[], columns: Columns): string[] | undefined {
+  const isNext = lastItemIn(item) === lastItemIn(above.at(-1)) + 1;
+  if (!isNext || isList(columns.fields[0]) || above.length + rest.length > columns.names.length) return undefined;
+  return [...above.slice(0, -1), `${above.at(-1)}\n${item}`, ...rest];
+}
+
 export const read: Reader = (source, emit) => {
   const text = textOf(source, emit);
   const table = new TableReader(emit);
@@ -35,6 +47,12 @@ export const read: Reader = (source, emit) => {
   // Such a cell ends only at the quote that opens a later one.
   const runsOn = new RegExp(`^"(?:[^"\\n]|"")*\\n(?:[^"]|"")*?[${delimiter.replace(/[\\^\]]/, '\\$&')}]"`);
   let isSpaced = false;
+  /** A row that ends in an item of a list, which the next row may go on with. */
+  let held: { cells: string[]; place: string } | undefined;
+  const release = (): void => {
+    if (held) table.read(held.cells.map(cellText), held.place);
+    held = undefined;
+  };
   parse(text.slice(directive.length), {
     delimiter,
     record_delimiter: '\n',
@@ -46,6 +64,8 @@ export const read: Reader = (source, emit) => {
     on_record: (record: string[] | { record: string[]; raw: string }) => {
       const [cells, raw] = 'raw' in record ? [record.record, unquoted(record.raw)] : [record, ''];
       row++;
+      const whole = held && rejoined(held.cells, cells, table.columns!);
+      if (!whole) release();
       if (cells.some((cell) => cell.startsWith('"') && runsOn.test(cell)))
         throw new Error(`row ${row} has a quote that is not closed, so it runs into the rows below.`);
       if (table.overflows(cells))
@@ -58,10 +78,12 @@ export const read: Reader = (source, emit) => {
         const message = `${excerpt(cut)} was parted into two cells. If it is one text, put quotes around its cell.`;
         emit({ kind: 'warning', place: `row ${row}`, message });
       }
-      table.read(cells.map(cellText), `row ${row}`);
+      held = { cells: whole ?? cells, place: held?.place ?? `row ${row}` };
+      if (!columns || !lastItemIn(cells.at(-1))) release();
       if (table.columns !== columns) isSpaced = raw.includes(`${delimiter} `);
       return null;
     },
   });
+  release();
   table.end();
 };

@@ -1,4 +1,4 @@
-import type { Emit } from '../cases/block.js';
+import { type Emit, excerpt } from '../cases/block.js';
 import { cellText } from '../tables/rich-text.js';
 import { TableReader } from '../tables/table-reader.js';
 import { Archive } from './archive.js';
@@ -27,6 +27,11 @@ async function readSheet(book: Workbook, { name, part }: Workbook['sheets'][numb
   for await (const row of book.rowsOf(part)) {
     const [cells, place] = [row.cells.map(cellText), `${name} row ${row.number}`];
     const { columns } = table;
+    // People strike out what no longer holds, but also what they have run.
+    if (row.struck) {
+      const message = `${excerpt(row.struck)} is struck out, and was read all the same. Delete what no longer holds.`;
+      emit({ kind: 'warning', place, message });
+    }
     const [named = caseName] = columns ? [...columns.values(cells, 'id'), ...columns.values(cells, 'title')] : [];
     const beginsCase = named !== caseName;
     caseName = named;

@@ -41,10 +41,10 @@ function languageOf(text: string): string {
   );
 }
 
-/** Gherkin would take `WHEN` or `Scenario :` for description, and run the test without it. Doc strings stay as they are. */
+/** Gherkin would take `WHEN`, `Then:` or `Scenario :` for description, and run the test without it. Doc strings stay as they are. */
 function withKeywordsMended(text: string): string {
   return text.replace(
-    /^[ \t]*("""|```)[^]*?^[ \t]*\1|^([ \t]*)(?:(GIVEN|WHEN|THEN|AND|BUT)(?= )|(\p{Lu}[\p{L} ]{0,30}?) +(?=:))/gmu,
+    /^[ \t]*("""|```)[^]*?^[ \t]*\1|^([ \t]*)(?:(GIVEN|WHEN|THEN|AND|BUT|(?:Given|When|Then|And|But)(?=: )):?(?= +\S)|(\p{Lu}[\p{L} ]{0,30}?) +(?=:))/gmu,
     (all, _fence, indent: string, shouted?: string, spaced?: string) => {
       if (shouted) return indent + shouted[0]! + shouted.slice(1).toLowerCase();
       return spaced && HEADINGS.has(spaced) ? indent + spaced : all;

@@ -10,13 +10,15 @@ type Element = ReturnType<typeof DomUtils.getElementsByTagName>[number];
 /** A row or a shared string, as its XML has it. */
 interface Stored {
   number: number;
-  cells: { column: number; type?: string; style?: string; text: string }[];
+  cells: { column: number; type?: string; style?: string; text: string; formula?: string; isStruck?: boolean }[];
 }
 
 export interface SheetRow {
   readonly number: number;
   /** As Excel shows them. */
   readonly cells: string[];
+  /** The first of them that is struck out, wholly or in part. */
+  readonly struck: string | undefined;
 }
 
 const BUILT_IN_FORMATS = { 1: '0', 2: '0.00', 3: '#,##0', 4: '#,##0.00', 9: '0%', 10: '0.00%' };
@@ -32,6 +34,8 @@ const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 const all = (name: string, within: Parameters<typeof DomUtils.getElementsByTagName>[1]): Element[] =>
   DomUtils.getElementsByTagName((tag) => localName(tag) === name, within);
 
+const isOn = (value = '1'): boolean => /^(?:1|true)$/.test(value);
+
 function columnOf(address: string): number {
   let column = 0;
   for (let at = 0; address.charCodeAt(at) >= 65; at++) column = column * 26 + address.charCodeAt(at) - 64;
@@ -43,9 +47,10 @@ class StoredRows implements Partial<Handler> {
   readonly done: Stored[] = [];
   private row: Stored = { number: 0, cells: [] };
   private isText = false;
+  private isFormula = false;
   private isPhonetic = false;
 
-  onopentag(tag: string, { r, t, s }: Attributes): void {
+  onopentag(tag: string, { r, t, s, val }: Attributes): void {
     const name = localName(tag);
     if (name === 'row' || name === 'si') this.row = { number: Number(r ?? this.row.number + 1), cells: [] };
     if (name === 'c' || name === 'si') {
@@ -53,6 +58,8 @@ class StoredRows implements Partial<Handler> {
       if (column < 0 || column >= COLUMNS) throw new Error(`it is damaged at row ${this.row.number}. Save it again.`);
       this.row.cells.push({ column, type: t, style: s, text: '' });
     }
+    if (name === 'strike' && isOn(val) && this.row.cells.length > 0) this.row.cells.at(-1)!.isStruck = true;
+    this.isFormula = name === 'f';
     this.isPhonetic ||= name === 'rPh';
     this.isText = (name === 'v' || name === 't') && !this.isPhonetic;
   }
@@ -60,11 +67,13 @@ class StoredRows implements Partial<Handler> {
   ontext(text: string): void {
     const cell = this.row.cells.at(-1);
     if (this.isText && cell) cell.text += text;
+    // Excel keeps each formula's value, and gives an empty text a type. Other programs may keep neither.
+    if (this.isFormula && cell && cell.type !== 'str') cell.formula = (cell.formula ?? '=') + text;
   }
 
   onclosetag(tag: string): void {
     const name = localName(tag);
-    this.isText = false;
+    this.isText = this.isFormula = false;
     if (name === 'rPh') this.isPhonetic = false;
     if (name === 'row' || name === 'si') this.done.push(this.row);
   }
@@ -74,14 +83,14 @@ class StoredRows implements Partial<Handler> {
 export class Workbook {
   private cells = 0;
   private readonly strings: string[] = [];
+  private readonly struckStrings = new Set<number>();
   private readonly moreStrings: AsyncGenerator<Stored[]>;
 
   private constructor(
     private readonly archive: Archive,
     readonly sheets: readonly { readonly name: string; readonly part: string }[],
     stringsPart: string,
-    /** The number format of each cell style. */
-    private readonly formats: readonly (string | undefined)[],
+    private readonly styles: readonly { format: string | undefined; isStruck: boolean }[],
     private readonly firstDay: number,
   ) {
     requireMemory(archive.name, archive.parts.get(stringsPart)?.uncompressedSize ?? 0);
@@ -104,10 +113,14 @@ export class Workbook {
     const styles = await tree('xl/styles.xml');
     const codes = new Map<string | undefined, string | undefined>(Object.entries(BUILT_IN_FORMATS));
     for (const { attribs } of all('numFmt', styles)) codes.set(attribs.numFmtId, attribs.formatCode);
-    const formats = all('xf', all('cellXfs', styles)).map(
-      ({ attribs: { numFmtId = '' } }) => codes.get(numFmtId) ?? (BUILT_IN_DATES.test(numFmtId) ? 'd' : undefined),
+    const strikes = all('font', all('fonts', styles)).map((font) =>
+      all('strike', font).some(({ attribs }) => isOn(attribs.val)),
     );
-    const isFrom1904 = /^(?:1|true)$/.test(all('workbookPr', book)[0]?.attribs.date1904 ?? '');
+    const formats = all('xf', all('cellXfs', styles)).map(({ attribs: { numFmtId = '', fontId } }) => ({
+      format: codes.get(numFmtId) ?? (BUILT_IN_DATES.test(numFmtId) ? 'd' : undefined),
+      isStruck: strikes[Number(fontId)] === true,
+    }));
+    const isFrom1904 = isOn(all('workbookPr', book)[0]?.attribs.date1904 ?? '');
     const strings = partOf(({ Type }) => Type?.endsWith('/sharedStrings'));
     return new Workbook(archive, sheets, strings, formats, isFrom1904 ? DAYS_FROM_1900_TO_1904 : 0);
   }
@@ -116,11 +129,12 @@ export class Workbook {
     for await (const rows of this.storedIn(part))
       for (const { number, cells } of rows) {
         const shown: string[] = [];
-        for (const cell of cells.filter(({ text }) => text)) {
-          const text =
-            cell.type === 's'
-              ? (this.strings[Number(cell.text)] ?? (await this.stringAt(Number(cell.text))))
-              : this.shown(cell);
+        let struck: string | undefined;
+        for (const cell of cells.filter(({ text, formula }) => text || formula)) {
+          const index = cell.type === 's' ? Number(cell.text) : -1;
+          const text = cell.type === 's' ? (this.strings[index] ?? (await this.stringAt(index))) : this.shown(cell);
+          if (cell.isStruck || this.struckStrings.has(index) || this.styles[Number(cell.style)]?.isStruck)
+            struck ??= text;
           while (shown.length < cell.column) shown.push('');
           shown[cell.column] = text.replace(/_x([\dA-F]{4})_/g, (_, code: string) =>
             String.fromCharCode(parseInt(code, 16)),
@@ -128,7 +142,7 @@ export class Workbook {
         }
         if ((this.cells += shown.length) > MOST_CELLS)
           throw tooLarge(this.archive.name, `spans more than ${MOST_CELLS} cells`);
-        if (shown.length > 0) yield { number, cells: shown };
+        if (shown.length > 0) yield { number, cells: shown, struck };
       }
   }
 
@@ -160,7 +174,10 @@ export class Workbook {
     while (this.strings[index] === undefined) {
       const more = await this.moreStrings.next();
       if (more.done) throw new Error('a cell names a text that it does not hold. Save it again from Excel.');
-      for (const { cells } of more.value) this.strings.push(cells[0]!.text);
+      for (const { cells } of more.value) {
+        if (cells[0]!.isStruck) this.struckStrings.add(this.strings.length);
+        this.strings.push(cells[0]!.text);
+      }
     }
     return this.strings[index];
   }
@@ -170,11 +187,12 @@ export class Workbook {
     while (!(await this.moreStrings.next()).done);
   }
 
-  private shown({ type = 'n', style, text }: Stored['cells'][number]): string {
+  private shown({ type = 'n', style, text, formula }: Stored['cells'][number]): string {
+    if (formula && !text) return formula;
     if (type === 'b') return text === '1' ? 'TRUE' : 'FALSE';
     if (type === 'd') return text.replace(/T00:00:00.*|(?::00)?(?:\.0+)?Z?$/, '').replace('T', ' ');
     if (type !== 'n') return text;
-    const [value, code] = [Number(text), this.formats[Number(style ?? 0)]];
+    const [value, code] = [Number(text), this.styles[Number(style ?? 0)]?.format];
     // Excel shows 15 digits, and stores 0.3 as 0.30000000000000004.
     if (!code || /^general$/i.test(code)) return String(Number(value.toPrecision(15)));
     if (!isDateFormat(code)) return format(code, value, { throws: false });

@@ -22,10 +22,13 @@ const CASE_FIELDS: Field[] = [
   'failCriteria',
 ];
 const CASE_KEY = /^(?:\p{L}[\p{L}\d._-]+[-_ ]?|T)?\d+$/u;
+/** A run sees only its own case, so it cannot look this up. */
+const DITTO = /^(?:(?:same as|as|see) (?:above|previous)|same as \D{1,12}\d+|ditto|idem|〃|同上)\.?$/i;
 const TOTAL = /^(?:grand |sub-?)?totals?\b[^\p{L}]*(?:(?:test )?cases|tests)?\W*$/iu;
 
 /** The words of a cell in which a tool keeps its steps as XML, JSON or quoted strings. */
 function withoutMarkup(cell: string): string {
+  if (!/^[<[]|\\n/.test(cell)) return cell;
   if (holdsAzureSteps(cell))
     return azureSteps(cell, '', () => {})
       .flatMap(Object.values)
@@ -190,6 +193,8 @@ export class CaseRows {
       this.emitDataOfCase(data, place);
       data = '';
     }
+    const ditto = [action, expected, ...preconditions].find((text) => DITTO.test(text));
+    if (ditto) emit({ kind: 'warning', place, message: `${excerpt(ditto)} only points to other text. Copy that in.` });
     if (action && !expected && columns.has('expected') && /\p{L} \p{L}+ /u.test(ids[0] ?? ''))
       emit({
         kind: 'warning',

@@ -18,13 +18,11 @@ export interface StepCells {
 
 export function emitStep({ action, expected, data, place }: StepCells, emit: Emit): void {
   const [alone, inline = ''] = splitExpected(action);
-  const all = [
-    inline,
-    ...linesOf(expected, place).map((line, _, lines) =>
-      lines.length > 1 || line.marker === 'bullet' ? line.text : expected,
-    ),
-  ];
-  const outcome = all.filter((text) => !isBlankResult(text)).join('\n');
+  const lines = /^\p{L}.*$/u.test(expected) ? [] : linesOf(expected, place);
+  const isList = lines.length > 1 || lines[0]?.marker === 'bullet';
+  const outcome = [inline, ...(isList ? lines.map(({ text }) => text) : [expected])]
+    .filter((text) => !isBlankResult(text))
+    .join('\n');
   if (!isBlank(alone) || outcome || !isBlank(data))
     emit({ kind: 'step', action: alone, expected: outcome || null, data: isBlank(data) ? null : data, place });
 }

@@ -5,7 +5,7 @@ import { fieldNamed, isList } from '../cases/names.js';
 import { withListBroken } from './cell-lists.js';
 import { emitSteps } from './cell-steps.js';
 import { namesInput } from './column-names.js';
-import { type Entry, isObject, namesNumberedStep, readSteps, spelt, textIn } from './data-steps.js';
+import { type Entry, isObject, namesNumberedStep, readSteps, spelt, textIn, withoutPastResults } from './data-steps.js';
 import { pairedResults } from './paired-results.js';
 
 /** `expected 1` beside `step 1` holds after that step, not at the end. */
@@ -65,8 +65,11 @@ export function emitOwnSteps(entries: readonly Entry[], placeOf: (name: string) 
 
 const isText = (value: unknown): value is string => typeof value === 'string';
 
-/** `{ step: 2, result: … }` is a numbered line. So is `{ id: 1, text: … }`, where the ids only count sentences. */
+/** `2: …` and `{ step: 2, result: … }` are numbered lines. So is `{ id: 1, text: … }`, where the ids only count sentences. */
 function withItemsNumbered([name, value, field]: Entry): Entry {
+  const keyed = isList(field) && isObject(value) ? Object.entries(value) : [];
+  if (keyed.length > 0 && keyed.every(([key, text]) => /^\d\d?$/.test(key) && isText(text)))
+    return [name, keyed.map(([key, text]) => `${key}. ${textIn(text)}`), field];
   if (field === 'steps' || !isList(field) || !Array.isArray(value)) return [name, value, field];
   const lines = value.map((item, at) => {
     const [[key = '', number] = [], [, text] = [], more] = isObject(item) ? Object.entries(item) : [];
@@ -79,7 +82,7 @@ function withItemsNumbered([name, value, field]: Entry): Entry {
 
 /** A case's steps and its other parts. Plain texts of steps and of results may go together, as they do in two cells. */
 export function emitCase(given: readonly Entry[], place: string, placeOf: (name: string) => string, emit: Emit): void {
-  const entries = given.map(withItemsNumbered);
+  const entries = withoutPastResults(given).map(withItemsNumbered);
   const [steps, results] = ['steps', 'expected'].map((wanted) => {
     const [only, another] = entries.filter(([, , field]) => field === wanted);
     return only && !another && [only[1]].flat().every(isText) ? only : undefined;

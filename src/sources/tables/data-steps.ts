@@ -1,7 +1,14 @@
 import type { Emit } from '../cases/block.js';
 import { readLine, settled } from '../cases/lines.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
-import { type Field, fieldNamed, isRunResult, isRunResultUnder, namesExpectation } from '../cases/names.js';
+import {
+  type Field,
+  fieldNamed,
+  isRunResult,
+  isRunResultUnder,
+  namesExpectation,
+  namesPlainResult,
+} from '../cases/names.js';
 import { emitStep, emitSteps } from './cell-steps.js';
 import { fragmentText, valueText } from './rich-text.js';
 
@@ -50,6 +57,13 @@ export function entriesOf(object: Record<string, unknown>, entries: Entry[] = []
     else entriesOf(value, entries);
   }
   return entries;
+}
+
+/** Beside an expected result, a plain `result` is how the last run went. */
+export function withoutPastResults(entries: readonly Entry[]): readonly Entry[] {
+  const results = entries.filter(([, , field]) => field === 'expected');
+  if (results.length < 2 || !results.some(([name, value]) => namesExpectation(name) && textIn(value))) return entries;
+  return entries.filter(([name]) => !namesPlainResult(name));
 }
 
 export const spelt = ([name, value, field]: Entry): Entry => [
@@ -130,7 +144,7 @@ export function readSteps(step: unknown, place: string, emit: Emit, position = 0
     });
   }
   if (!isObject(step)) return emitStep({ action: textIn(step), expected: '', data: '', place }, emit);
-  const filled = entriesOf(step)
+  const filled = withoutPastResults(entriesOf(step))
     .map(spelt)
     .filter(([, value]) => textIn(value));
   const kind = filled.length > 1 ? filled.find(isKind) : undefined;

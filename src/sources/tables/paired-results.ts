@@ -63,7 +63,10 @@ export function pairedResults(
   if (actions.length < 2 || !text.includes('\n')) return undefined;
   const lines = linesOf(text, place);
   const isPlain = lines.every(
-    (line, at) => !line.marker && !line.text.endsWith(':') && !(at > 0 && carriesOn(lines[at - 1]!.text, line)),
+    (line, at) =>
+      (line.marker ?? 'letter') === 'letter' &&
+      !line.text.endsWith(':') &&
+      !(at > 0 && carriesOn(lines[at - 1]!.text, line)),
   );
   if (!isPlain || lines.length !== actions.length) return undefined;
   const inOrder = new Map(lines.map((line, at) => [numbers[at]!, line.text]));

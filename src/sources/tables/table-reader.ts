@@ -50,7 +50,7 @@ export class TableReader {
   }
 
   read(raw: string[], place: string): void {
-    const cells = raw.map((text) => withPlainSpaces(text.replace(/\r\n?/g, '\n')).trim());
+    const cells = raw.map((text) => text && withPlainSpaces(text.replace(/\r\n?/g, '\n')).trim());
     if (cells.some(Boolean) && !this.passOn(cells, place)) this.note(cells, place);
   }
 
@@ -73,14 +73,14 @@ export class TableReader {
     if (this.rows) {
       const { columns } = this.rows;
       const at = cells.indexOf(first);
-      if (
-        filled.length > 1 &&
-        cells.every((text, column) => squash(text.slice(0, 99)) === squash(columns.names[column] ?? ''))
-      )
-        return false;
+      // Most rows begin with an id or a number, as no header does.
+      const mayBeHeader = filled.length > 1 && !/^\S*\d$/.test(first);
+      const repeats = (text: string, column: number): boolean =>
+        squash(text.slice(0, 99)) === squash(columns.names[column] ?? '');
+      if (mayBeHeader && cells.every(repeats)) return false;
       const isLabel =
         !columns.has('title') && AFTER_STEPS.has(labelOf(first)?.field) && columns.fields[at] !== 'description';
-      const isHeader = filled.length > 1 && filled.every((text) => fieldNamed(text)) && Columns.inRow(cells);
+      const isHeader = mayBeHeader && filled.every((text) => fieldNamed(text)) && Columns.inRow(cells);
       const isBanner =
         filled.length === 1 &&
         at === 0 &&
