@@ -1,13 +1,9 @@
 import { describe, expect, it } from '@jest/globals';
 import { NoTestFound } from '../../src/sources/read-source.js';
+import { inCells } from './cells.js';
 import { brief, csv, read } from './read.js';
 
 const json = JSON.stringify;
-const inCells = (steps, results = '') =>
-  csv([
-    ['Title', 'Steps', 'Expected'],
-    ['A', steps, results],
-  ]);
 
 /** Each case as its steps and final results, and the places of the warnings. */
 async function reading(name, content) {

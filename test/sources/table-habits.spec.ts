@@ -1,13 +1,9 @@
 import { describe, expect, it } from '@jest/globals';
+import { inCells } from './cells.js';
 import { workbook } from './office-files.js';
-import { brief, csv, outline, read, warningsIn } from './read.js';
+import { brief, outline, read, warningsIn } from './read.js';
 
 const json = JSON.stringify;
-const inCells = (steps, results = '') =>
-  csv([
-    ['Title', 'Steps', 'Expected'],
-    ['A', steps, results],
-  ]);
 
 /** Each case as its steps and final results, where nothing needs a warning. */
 async function quietly(name, content) {
@@ -116,12 +112,23 @@ describe('a header', () => {
       'Test case,,Test steps,,Expected,Run,\nID,Title,No.,Description,,Date,Result\nR-10,Swap,1,Click Swap,Both move,,OK',
       [['R-10', 'Swap', [['Click Swap', 'Both move']]]],
     ],
+    [
+      'ID,Work Item Type,Step Action\n101,Test Case,\n,,Pay\n102,Test Case,\n,,Stop',
+      [
+        ['101', '101', [['Pay']]],
+        ['102', '102', [['Stop']]],
+      ],
+    ],
   ])('gives each column its part: %j', async (text, cases) => {
     expect(await outline('a.csv', text)).toEqual(cases);
   });
 });
 
 describe('a damaged or doubtful row', () => {
+  it('is no case if it only adds up the numbers of steps', async () => {
+    expect(await quietly('a.csv', 'ID,Title,Step,Action\nR-1,A,1,Pay\nTotal,,1,')).toEqual([[['Pay']]]);
+  });
+
   it('is refused if its quote is not closed, and would swallow the next case', async () => {
     const text = 'Title,Steps,Expected\nA,"Open it,It loads\nB,"Pay",Paid';
     await expect(read('a.csv', text)).rejects.toThrow('row 2 has a quote that is not closed');

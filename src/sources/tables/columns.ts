@@ -35,7 +35,10 @@ function fieldsOf(names: string[], keys: string[]): (Field | undefined)[] {
   const objective = firstTitle < 0 && steps >= 0 ? keys.findIndex(namesCase) : -1;
   // In a table of one case's steps, an id only numbers them.
   const isOfCases = fields.some(
-    (field, at) => /^(title|description|preconditions)$/.test(field ?? '') || SEVERAL_STEPS.test(keys[at]!),
+    (field, at) =>
+      /^(title|description|preconditions)$/.test(field ?? '') ||
+      SEVERAL_STEPS.test(keys[at]!) ||
+      /^(?:issue|workitem)type$/.test(keys[at]!),
   );
   return fields.map((field, at) => {
     const key = keys[at] ?? '';

@@ -61,7 +61,8 @@ export class UntitledRows {
     const steps = this.stepsIn(cells);
     if (hasTitle || id !== undefined) {
       this.flush();
-      const isBare = !hasTitle && steps && columns.has('title') && columns.values(cells, 'description').length === 0;
+      const isBare =
+        !hasTitle && /\D/.test(steps) && columns.has('title') && columns.values(cells, 'description').length === 0;
       if (isBare && this.state === 'titled' && id !== this.lastId && !this.isWhole(cells)) this.warn(PARTED, place);
       const isNew = id === undefined ? title !== this.lastTitle : id !== this.lastId;
       if (isNew && this.state === 'titled' && GOES_ON.test(steps) && !this.numbersSteps) this.warn(CUT, place);
