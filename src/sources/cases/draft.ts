@@ -74,7 +74,7 @@ export class Draft {
     outcomes: [],
     data: [],
   };
-  private expectedBeforeSteps = 0;
+  private readonly beforeSteps = { expected: 0, passCriteria: 0 };
   private caption: Caption | undefined;
 
   constructor(
@@ -161,11 +161,11 @@ export class Draft {
 
   /** Results that are listed between steps hold at that point, not at the end. */
   beforeStep(): void {
-    const expected = this.part('expected');
     if (this.plainResults.size > 0) this.plainResults.clear();
     this.caption = undefined;
-    if (this.steps.length === 0) this.expectedBeforeSteps = expected.length;
-    else this.steps.expect(expected.splice(this.expectedBeforeSteps));
+    for (const field of ['expected', 'passCriteria'] as const)
+      if (this.steps.length === 0) this.beforeSteps[field] = this.part(field).length;
+      else this.steps.expect(this.part(field).splice(this.beforeSteps[field]));
   }
 
   /** Its title or its id says that it is a case. */

@@ -155,7 +155,8 @@ export class Filing implements Position {
 
   /** What a run showed is worded as results are, and may take paragraphs. */
   private goesOnWithRemark({ marker, literal, after, text }: Line): boolean {
-    if (marker || literal || this.remark !== this.previous) return false;
+    if (marker || !this.remark || this.remark !== this.previous) return false;
+    if (literal) return this.remark.bold === true;
     const { name = '', value = '' } = labelOf(this.lastLabel?.text ?? '') ?? {};
     const isOfRun = (namesPastRun(name) || isRunResult(value)) && this.draft.steps.head?.marker;
     return isOfRun ? !looksLikeAction(text) : after !== 'gap' && !looksLikeStep(text);

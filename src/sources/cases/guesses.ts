@@ -31,7 +31,7 @@ const NAMES_NO_TEST = new RegExp(
   '^[^\\p{L}]*(?:appendix[^:]{0,4}: )?(?:' +
     '(?:required|planned|future|proposed|possible|remaining|(?:non-?)?functional) ' +
     '(?:evidence|enhancements?|improvements?|features|work|changes|requirements|artifacts)|' +
-    'evidence (?:required|to \\p{L}+)|deliverables|recommendations|out of scope|contributing|best practices)\\W*$',
+    'evidence (?:required|to \\p{L}+)|deliverables|recommendations|debugging tips|out of scope|contributing|best practices)\\W*$',
   'iu',
 );
 

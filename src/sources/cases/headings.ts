@@ -73,3 +73,7 @@ export function dividesPart({ draft, section }: Position, level: number, next: B
   if (!head || next?.kind !== 'line') return false;
   return ((next.number ?? 0) > 1 && !isIndented(head, next)) || (awaitsThen && /^(?:when|then) /i.test(next.text));
 }
+
+/** A part under a table of cases is not the last row's own. */
+export const isPastTable = ({ draft }: Position, { field }: Label): boolean =>
+  draft.declared && (draft.before?.declared === true || (field === 'steps' && draft.steps.length > 0));

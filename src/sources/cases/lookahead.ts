@@ -1,4 +1,4 @@
-import type { Block } from './block.js';
+import type { Block, Line } from './block.js';
 import { isIndented } from './position.js';
 
 const MOST_NESTED = 20;
@@ -10,19 +10,27 @@ export class Lookahead {
   constructor(private readonly read: (block: Block, next: Block | undefined) => void) {}
 
   add(block: Block): void {
-    const { waiting } = this;
-    const [first] = waiting;
-    waiting.push(block);
-    if (first?.kind === 'line' && first.marker && block.kind === 'line' && isIndented(block, first))
-      if ((first.nested ??= []).push(block) < MOST_NESTED) return;
-    this.release(1);
+    this.waiting.push(block);
+    this.release(false);
   }
 
   end(): void {
-    this.release(0);
+    this.release(true);
   }
 
-  private release(kept: number): void {
-    while (this.waiting.length > kept) this.read(this.waiting.shift()!, this.waiting[0]);
+  private release(isLast: boolean): void {
+    const { waiting } = this;
+    for (let block = waiting[0]; block; block = waiting[0]) {
+      const nested = block.kind === 'line' && block.marker ? nestedUnder(block, waiting) : [];
+      if (!isLast && nested.length === waiting.length - 1 && nested.length < MOST_NESTED) return;
+      if (nested.length > 0) (block as Line).nested = nested;
+      waiting.shift();
+      this.read(block, waiting[0]);
+    }
   }
+}
+
+function nestedUnder(item: Line, waiting: Block[]): Line[] {
+  const end = waiting.findIndex((block, at) => at > 0 && !(block.kind === 'line' && isIndented(block, item)));
+  return waiting.slice(1, end < 0 ? undefined : end) as Line[];
 }

@@ -1,4 +1,11 @@
-import { EXPECTED_STEMS, OF_THE_TEST, PAST_RUN_STEMS, PLAIN_RESULTS, TRANSLATED_NAMES } from './translated-names.js';
+import {
+  COMPOUND_NAMES,
+  EXPECTED_STEMS,
+  OF_THE_TEST,
+  PAST_RUN_STEMS,
+  PLAIN_RESULTS,
+  TRANSLATED_NAMES,
+} from './translated-names.js';
 
 /** The English names under which people and test tools keep each part of a case, in lower case with only their letters. */
 const NAMES = {
@@ -48,6 +55,7 @@ const EXPECTATION = new RegExp(`^expect|[^n]expected|shouldsee$|(?<!in|un|не)(
 
 const PAST_RUN = new RegExp(`^(?:actual|observed|obtained)|${anyOf(PAST_RUN_STEMS)}`);
 
+const NAMES_RESULT = new RegExp(anyOf(PLAIN_RESULTS));
 const PLAIN_RESULT = new RegExp(`^(?:test)?(?:step)?(?:result|outcome|${anyOf(PLAIN_RESULTS)})s?$`);
 
 function anyOf(names: string): string {
@@ -72,6 +80,9 @@ export function fieldNamed(name: string): Field | undefined {
   if (ANY_NAME.test(key)) return PATTERNS.find(([, names]) => names.test(key))?.[0];
   const translated = translatedField(key) ?? translatedField(squash(name.replace(OF_THE_TEST, '')));
   if (translated) return translated;
+  const compound = COMPOUND_NAMES.find(([, form]) => form.test(key));
+  if (compound) return compound[0];
+  if (name.split(' ').length < 4 && NAMES_RESULT.test(key) && PAST_RUN.test(key)) return 'aside';
   const bare = name.replace(/^custom field \((.*)\)$|\(.*\)|^custom[_ ]|^(?:System|Microsoft\.VSTS\.TCM)\./i, '$1');
   if (bare !== name) return fieldNamed(bare);
   // Two names for one part, as in `Prerequisites / Setup` and `Scenario / Steps`.
@@ -122,10 +133,13 @@ const holdsFigure = (name: string, isBare: boolean): boolean =>
 export function labelOf(text: string): Label | undefined {
   const [, name = text, value = ''] = /^(.{1,60}?)(?:[:：]-?|\s[-–—]\s|\s?(?:=>|->|→))\s*(.*)$/s.exec(text) ?? [];
   const field = fieldNamed(name);
+  // In `Expected (as a guest): …`, the result holds only then.
+  const condition = field === 'expected' && value ? /\([^()]{3,}\)/.exec(name)?.[0] : undefined;
+  if (condition) return { field: 'expected', name, value: `${condition} ${value}` };
   // `Test 2` is a title, not the label of one.
   if (field && field !== 'number' && !holdsFigure(name, name === text && field !== 'steps'))
     return field === 'title' && /\d/.test(name) ? undefined : { field, name, value };
-  const unpunctuated = /^expected(?: results?)?\s+(.+)$/is.exec(text)?.[1];
+  const unpunctuated = /^(?:\p{Extended_Pictographic}\S? )?expected(?: results?)?\s+(.+)$/isu.exec(text)?.[1];
   return unpunctuated === undefined ? undefined : { field: 'expected', name: 'expected', value: unpunctuated };
 }
 

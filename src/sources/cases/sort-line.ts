@@ -27,7 +27,16 @@ import {
 } from './sections.js';
 import { sortScenarioLine } from './scenarios.js';
 import { sortHeading } from './sort-heading.js';
-import { holdsCase, isTitle, numbersCase, repeatsOpener, standsAboveCase, standsAmongCases } from './titles.js';
+import {
+  captionsCases,
+  headsCases,
+  holdsCase,
+  isTitle,
+  numbersCase,
+  repeatsOpener,
+  standsAboveCase,
+  standsAmongCases,
+} from './titles.js';
 import { asideOf, isLabelAfterResults, sortLabelAfterResults } from './unknown-labels.js';
 import { isPlaceholder } from './wording.js';
 
@@ -44,6 +53,7 @@ function sort(at: Filing, line: Line, next: Block | undefined): void {
   if (line.literal || isBackground) return at.addToSection(line);
   if (line.marker && isPlaceholder(line.text)) return;
   if (isCaptionOfStep(at, line, next)) return at.addCaption(line);
+  if (headsCases(line, next)) return at.begin(line.text, TITLE_LINE, line.place);
   const label = labelIn(line);
   if (label && repeatsOpener(at, label, line)) at.begin('', Math.max(at.draft.level, TITLE_LINE), line.place);
   if (!label && sortScenarioLine(at, line, next)) return;
@@ -55,7 +65,7 @@ function sort(at: Filing, line: Line, next: Block | undefined): void {
   if (isWholeStep) return addWholeStep(at, line);
   leaveSection(at, line, next);
   if (beginsListedCase(at, line, label, next)) return;
-  if (!label && standsAboveCase(at, line, next))
+  if (!label && (standsAboveCase(at, line, next) || captionsCases(at, line, next)))
     return at.begin(line.text, Math.max(at.draft.level, TITLE_LINE), line.place);
   if (!label && isLabelAfterResults(at, line) && !isAfterSteps(at, line) && !isTitle(at, line, at.head, next))
     return sortLabelAfterResults(at, line, next);

@@ -17,6 +17,7 @@ import {
   gherkinOf,
   looksLikeAction,
   looksLikeCheck,
+  mayBeOrder,
   mentionsCheck,
   readingAfterThen,
 } from './wording.js';
@@ -273,8 +274,10 @@ export class StepList {
       looksLikeAction(line.text) || (reading === 'action' && !this.labelled && actsThenChecks(line.text));
     if (expected === undefined && (isAction || !this.labelled) && this.doubtful.takeForResult(step, line, reading))
       return;
-    const isListedAction = reading === 'action' && line.marker && !this.labelled && step.action[0]?.endsWith(':');
-    if (step.expected.length > 0 && (isAction || (isListedAction && !checksItsList(step.action[0]!)))) {
+    const isDetail = reading === 'action' && step.action[0]?.endsWith(':') && !checksItsList(step.action[0]);
+    const isListedAction =
+      line.marker && !this.labelled && (isDetail || (reading === 'doubtful' && mayBeOrder(line.text)));
+    if (step.expected.length > 0 && (isAction || isListedAction)) {
       // It comes after the check, so it cannot be part of the action before it.
       const { head, nested } = this;
       this.begin(line);

@@ -18,6 +18,7 @@ import {
 const NAMES_FLOW = /^\p{L}+(?: (?!the |an? )\p{L}+)? (?:flows?|tests|functionality|journey|scenarios)$/iu;
 /** `Deleting a person`, where a step would say `Delete`. */
 const NAMES_ACTIVITY = /^(?!using|during|bring|ping|string)\p{L}{2,}ing /iu;
+const NAMES_CASES = /^(?:test ?(?:cases|scenarios)|scenarios):?$/i;
 const isCaseItem = (text: string): boolean => /^test ?case ?\d*: \S/i.test(text);
 const FIRST_PARTS = new Set<Field | undefined>(['steps', 'preconditions', 'description']);
 
@@ -45,6 +46,8 @@ export function holdsCase({ draft, section, titleItem }: Position, line: Line, n
   if (beginsCase || opened === 'steps') return true;
   if (!next.marker) return isScenario(line.nested ?? []);
   if (namesCase(line.text) && !opened) return true;
+  const hasOwnList = !opened && next.marker === 'number' && line.nested?.[1]?.marker === 'number';
+  if (hasOwnList && NAMES_CASES.test(draft.heading) && !line.text.endsWith('.')) return true;
   const isOrder = (line.marker === 'bullet' ? actsOnScreen : mayBeOrder)(line.text);
   if (!isOrder && isWholeTest(line.nested ?? [])) return true;
   if (NAMES_ACTIVITY.test(line.text) && !looksLikeStep(line.text) && next.marker !== 'bullet') return true;
@@ -112,4 +115,18 @@ export function standsAboveCase({ draft, section, previous }: Position, line: Li
   if (draft.steps.length === 0 || !draft.opener || draft.part(opened).length === 0) return false;
   const isApart = labelOf(previous!.text)?.field === 'aside' || (line.after === 'gap' && previous!.marker !== null);
   return isApart && (!section || section.first !== undefined) && !holdsStep(line.text) && !/[.!]$/.test(line.text);
+}
+
+/** `Test cases:` heads some, as does an item that has it under it. */
+export function headsCases(line: Line, next: Block | undefined): boolean {
+  if (next?.kind !== 'line') return false;
+  if (!line.marker) return NAMES_CASES.test(line.text) && next.marker === 'number' && isIndented(next, line);
+  return !next.marker && NAMES_CASES.test(next.text) && isIndented(next, line) && !looksLikeStep(line.text);
+}
+
+/** Cases that are numbered count on past the captions between them. */
+export function captionsCases({ draft, titleItem }: Position, line: Line, next: Block | undefined): boolean {
+  if (!titleItem || line.marker || line.after !== 'gap' || isIndented(line, titleItem.line)) return false;
+  const isAboveItem = next?.kind === 'line' && next.marker === 'number' && draft.steps.head?.marker !== 'number';
+  return isAboveItem && draft.steps.length > 0 && !/[.:!]$/.test(line.text) && !looksLikeStep(line.text);
 }

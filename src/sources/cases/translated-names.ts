@@ -87,8 +87,14 @@ export const EXPECTED_STEMS =
 
 /** What the word for "actual" begins with. */
 export const PAST_RUN_STEMS =
-  'tatsächlich, ist-ergebnis, obtenu, obtenid, obtid, ottenut, rzeczywist, aktual, thực tế, фактич, актуальн, 实际, 実際, 실제';
+  'tatsächl, ist-ergebnis, obtenu, obtenid, obtid, ottenut, rzeczywist, aktual, thực tế, фактич, актуальн, 实际, 実際, 실제';
 
 /** Any name may say that it is the test's, as `Шаги теста` and `Objetivo do teste` do. */
 export const OF_THE_TEST =
-  / (?:d(?:[eou]|el|e la) (?:cas[o]? de )?(?:teste?s?|pruebas?)|des Test(?:fall)?s|тест(?:а|у|ирования|-кейс[ау])|testu)(?=\P{L}*$)|^\P{L}*(?:测试|測試|テスト|테스트)/iu;
+  / (?:d(?:[eou]|el|e la) (?:cas[o]? de )?(?:teste?s?|pruebas?)|des Test(?:fall)?s|тест(?:а|у|ирования|-кейс[ау])|testu)(?=\P{L}*$)|^\P{L}*(?:test(?=\p{L}{4})|测试|測試|テスト|테스트)/iu;
+
+/** Chinese and Japanese names are made by joining words, with no space between them. */
+export const COMPOUND_NAMES = [
+  ['steps', /^(?:(?:复现|重现|验证|再現|実行|実施)(?:步骤|手順)|(?:测试|操作)步骤\p{Script=Han}{1,4})$/u],
+  ['expected', /^(?:预期|預期|期望|期待)\p{Script=Han}{1,5}$/u],
+] as const;

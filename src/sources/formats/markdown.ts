@@ -15,6 +15,7 @@ const FRONT_MATTER = /^\s*---[ \t]*\n(?=(?:#.*\n|\n){0,50}[\w"' -]+:)([^]*?\n)(?
 const STRUCK_TITLE = 'This title is struck out, but what stands under it was read. Remove it if it must not run.';
 const OF_FEATURE = /^[ \t]*(?:Background:|Examples:|# ?language ?:)/m;
 const HTML_PART = /^\s*<(table|[ou]l)[\s>].*<\/\1>/is;
+const PLAIN = /^(?:|te?xt|plain(?:text)?|markdown|md)$/i;
 const LINES_AT_ONCE = 20_000;
 
 /** The library finds headings, code and HTML. Lists and cells are read from the lines, since few are typed to the letter. */
@@ -57,6 +58,8 @@ async function readBody(text: string, linesAbove: number, reading: Reading): Pro
     if (isHtml) (await import('./html.js')).readHtml(content, emit, place, raws[from]!.search(/\S/));
     if (type === 'fence' && linesAbove === 0 && holdsTest(info, content, raws[from]!))
       await readFenced(info, content, from, reading);
+    else if (type === 'fence' && holdsSteps(info, content, raws[from - 1] || (raws[from - 2] ?? '')))
+      readText(content, emit, linesAbove + from + 2);
     else if (type === 'fence') {
       const opening = readLine(`${raws[from]?.split(markup)[0]}.`, place, 'break');
       if (opening.marker) emit({ ...opening, text: '' });
@@ -98,7 +101,7 @@ const withTitleQuoted = (yaml: string): string =>
 /** People put a whole test in a code block to keep its lines. One that is indented under a step is that step's text. */
 function holdsTest(language: string, content: string, opening: string): boolean {
   if (/^(?:gherkin|feature|cucumber)\b/i.test(language)) return true;
-  if (!/^(?:|te?xt|plain(?:text)?|markdown|md)$/i.test(language.trim()) || !/^[`~]/.test(opening)) return false;
+  if (!PLAIN.test(language.trim()) || !/^[`~]/.test(opening)) return false;
   const lines = content.split('\n').map((line) => line.trim().replace(/^#+ /, ''));
   const labels = lines.map((line) => labelOf(line.replaceAll('**', '')));
   const words = lines.map((line) => gherkinOf(line).word);
@@ -106,6 +109,13 @@ function holdsTest(language: string, content: string, opening: string): boolean 
     (labels.some((label) => label?.field === 'steps') && labels.some((label) => label?.field === 'expected')) ||
     (words.includes('given') && words.includes('then'))
   );
+}
+
+/** A numbered list in a code block, straight under the label of the steps, is those steps. */
+function holdsSteps(language: string, content: string, above: string): boolean {
+  const isList = PLAIN.test(language.trim()) && /^\s*1[.)] /.test(content) && /^ *2[.)] /m.test(content);
+  const label = isList ? labelOf(above.replace(/[#*_]/g, '').trim()) : undefined;
+  return label?.field === 'steps' && label.value === '';
 }
 
 /** Parses a long file in pieces, so that its tokens never all take up memory, and a limit can stop it early. */
