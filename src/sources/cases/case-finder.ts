@@ -53,7 +53,7 @@ export class CaseFinder {
 
   private warnOfGuesses(found: Found[]): void {
     // Where most cases say that they are, a bare list is the odd one.
-    const isBare = ({ draft }: Found): boolean => draft.isGuess && !draft.isListed && !draft.steps.isScenario;
+    const isBare = ({ draft }: Found): boolean => draft.isGuess && !draft.isListed && !draft.steps.scenario.isWhole;
     const areStated = found.filter(isBare).length * 3 < found.length;
     const guesses = found.filter((each) => each.isDoubtful || (areStated && isBare(each)));
     for (const { draft, testCase } of guesses)

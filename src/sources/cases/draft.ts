@@ -1,4 +1,5 @@
 import type { Line } from './block.js';
+import { Captions } from './captions.js';
 import { namesCase } from './case-names.js';
 import { addEntry } from './lines.js';
 import { bytesOfCopy } from './copies.js';
@@ -19,18 +20,6 @@ export const isFact = ({ text, marker, stressed }: Line): boolean =>
   (marker === 'bullet' || (marker !== null && stressed === true)) &&
   /^[\p{L} -]{1,30}: \S/u.test(text) &&
   !looksLikeStep(text);
-
-/** A result that what is listed under it belongs to, since neither means much alone. */
-interface Caption {
-  field: Field;
-  line: Line;
-  isEmpty: boolean;
-}
-
-function isUnderCaption({ line: above, isEmpty }: Caption, line: Line): boolean {
-  if (!above.marker) return isEmpty || line.marker !== null;
-  return line.indent > above.indent + 1 && (above.text.endsWith(':') || line.marker !== null || line.literal === true);
-}
 
 /** What stands under one title. It may turn out to be a case, a group of cases, or neither. */
 export class Draft {
@@ -75,7 +64,7 @@ export class Draft {
     data: [],
   };
   private readonly beforeSteps = { expected: 0, passCriteria: 0 };
-  private caption: Caption | undefined;
+  private readonly captions = new Captions();
 
   constructor(
     readonly heading: string,
@@ -100,26 +89,12 @@ export class Draft {
       for (const tag of line.text.split(/[,;]|\s(?=[@#])/))
         this.part(field).push(tag.replace(/^[\s@#[`]+|[\]`]$/g, '').trim());
     else if (field === 'failCriteria' && !line.literal)
-      this.addOutcome(field, { ...line, text: line.text.replace(OUTCOME_SENTENCE, '') });
-    else if (isOutcome(field)) this.addOutcome(field, line);
+      this.captions.add(this.part(field), { ...line, text: line.text.replace(OUTCOME_SENTENCE, '') });
+    else if (isOutcome(field)) this.captions.add(this.part(field), line);
     else addEntry(this.part(field), line);
     if (line.entry === undefined) return;
     if (field === 'preconditions') this.listed.preconditions.push(line.entry);
     else if (isOutcome(field)) this.listed.outcomes.push(line.entry);
-  }
-
-  private addOutcome(field: Field, line: Line): void {
-    const { caption } = this;
-    const entries = this.part(field);
-    const isUnder = caption?.field === field && entries.length > 0 && isUnderCaption(caption, line);
-    if (isUnder) {
-      entries[entries.length - 1] += `\n${line.text}`;
-      caption.isEmpty = false;
-      return;
-    }
-    addEntry(entries, line);
-    const isCaption = line.text.endsWith(':') || (line.marker !== null && line.text !== '');
-    this.caption = isCaption && !line.literal ? { field, line, isEmpty: true } : undefined;
   }
 
   addData(line: Line): void {
@@ -147,7 +122,7 @@ export class Draft {
   /** A bug report gives the result first, and then the expected one. */
   beginExpected(): void {
     this.namesExpected = true;
-    this.caption = undefined;
+    this.captions.end();
     if (this.plainResults.size === 0) return;
     this.parts.expected = this.part('expected').filter((_, at) => !this.plainResults.has(at));
     for (const line of this.plainResults.values()) this.addPastResult(line);
@@ -162,7 +137,7 @@ export class Draft {
   /** Results that are listed between steps hold at that point, not at the end. */
   beforeStep(): void {
     if (this.plainResults.size > 0) this.plainResults.clear();
-    this.caption = undefined;
+    this.captions.end();
     for (const field of ['expected', 'passCriteria'] as const)
       if (this.steps.length === 0) this.beforeSteps[field] = this.part(field).length;
       else this.steps.expect(this.part(field).splice(this.beforeSteps[field]));

@@ -81,7 +81,7 @@ function signsIn(
 /** A guess is in doubt unless its words show a test: things done on a screen, or checks in a document of tests. */
 export function standingOf(draft: Draft, file: string, isAmidOtherText: boolean): Standing {
   const isNamed = draft.isNamed || namesCase(draft.titleLine?.text ?? '');
-  if (draft.declared || draft.labelled || isNamed || draft.steps.isScenario) return 'evident';
+  if (draft.declared || draft.labelled || isNamed || draft.steps.scenario.isWhole) return 'evident';
   if (file === PROMPT_NAME || /^(?:setup|teardown)\./i.test(basename(file))) return 'evident';
   const { isOfTests, isOfOther } = settingOf(draft, file);
   if (!draft.isGuess && !isAmidOtherText && !isOfOther) return 'evident';

@@ -69,9 +69,12 @@ export function dividesPart({ draft, section }: Position, level: number, next: B
   const isDivisible = section && (isList(section.field) || ADVICE.test(section.name ?? ''));
   const headsActions = section && isOutcome(section.field) && next?.kind === 'line' && givesOrder(next);
   if (isDivisible && level > section.level && !fieldOpenedBy(next) && !headsActions) return true;
-  const { head, awaitsThen } = draft.steps;
+  const { head } = draft.steps;
   if (!head || next?.kind !== 'line') return false;
-  return ((next.number ?? 0) > 1 && !isIndented(head, next)) || (awaitsThen && /^(?:when|then) /i.test(next.text));
+  return (
+    ((next.number ?? 0) > 1 && !isIndented(head, next)) ||
+    (/^(?:when|then) /i.test(next.text) && draft.steps.scenario.awaitsThen)
+  );
 }
 
 /** A part under a table of cases is not the last row's own. */

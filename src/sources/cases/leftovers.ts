@@ -80,7 +80,7 @@ function titleMayMatter({ line, draft }: Leftover, { cases, groups }: Outcome): 
     draft.isNested &&
     !parent!.isStatedCase &&
     !BY_HAND.test(line.text.replaceAll('"', '')) &&
-    (draft.stepsName || steps.isScenario)
+    (draft.stepsName || steps.scenario.isWhole)
   )
     return false;
   const others = [

@@ -78,7 +78,8 @@ export function fieldNamed(name: string): Field | undefined {
   if (name.length > 60 || /["“`]/.test(name)) return undefined;
   const key = squash(name);
   if (ANY_NAME.test(key)) return PATTERNS.find(([, names]) => names.test(key))?.[0];
-  const translated = translatedField(key) ?? translatedField(squash(name.replace(OF_THE_TEST, '')));
+  const translated =
+    translatedField(key) ?? (OF_THE_TEST.test(name) && translatedField(squash(name.replace(OF_THE_TEST, ''))));
   if (translated) return translated;
   const compound = COMPOUND_NAMES.find(([, form]) => form.test(key));
   if (compound) return compound[0];

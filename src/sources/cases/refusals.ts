@@ -41,3 +41,10 @@ export function requireMemory(name: string, bytes: number): void {
   if (bytes > getHeapStatistics().total_available_size)
     throw tooLarge(name, `needs about ${megabytes(bytes)} to read, which is more memory than is free`);
 }
+
+const DEEPEST_NESTING = 500;
+
+/** The parser of markup takes longer over each element the deeper it stands. */
+export function requireShallow(depth: number): void {
+  if (depth > DEEPEST_NESTING) throw new Error(`its markup is nested more than ${DEEPEST_NESTING} deep.`);
+}

@@ -11,7 +11,7 @@ export function sortScenarioLine(at: Filing, line: Line, next: Block | undefined
   const { draft } = at;
   const { word } = gherkinOf(line.text);
   const following = next?.kind === 'line' && !next.marker ? next.text : '';
-  const isOver = line.after === 'gap' && draft.steps.head?.marker === null && draft.steps.endsScenario;
+  const isOver = line.after === 'gap' && draft.steps.head?.marker === null && draft.steps.scenario.isPure;
   if (TAGS.test(line.text) && (gherkinOf(following).word === 'given' || /^scenario/i.test(following))) {
     if (draft.steps.length > 0 || !draft.isNamed) at.begin('', TITLE_LINE, line.place);
     at.draft.add('tags', line);

@@ -40,8 +40,7 @@ export function sortHeading(at: Filing, heading: Heading, line: Line, next: Bloc
   if (label && !label.value && namesTitle(label) && at.draft.steps.length > 0) at.begin('', level, place);
   if (isInHeader(at, heading, label)) return at.open(label ?? { field: 'aside', value: '' }, level, line);
   if (label && isPastTable(at, label)) at.draft = at.draft.parent!;
-  if (label?.field === 'steps' && level <= at.draft.level && at.draft.children.at(-1)?.declared)
-    at.begin(text, level, place);
+  if (label?.field === 'steps' && at.draft.children.at(-1)?.declared) at.begin(text, level, place);
   if (label && numbersResults(at, label, level)) return;
   if (label && headsPart(at, label, level, next)) return openPart(at, label, level, line);
   const isNumberedStep =

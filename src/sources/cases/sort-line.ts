@@ -42,11 +42,12 @@ import { isPlaceholder } from './wording.js';
 
 /** Decides whether a line is a title, a label, a step or more of the open part. */
 export function sortLine(at: Filing, line: Line, next: Block | undefined): void {
-  sort(at, line, next);
-  if (!line.literal && labelIn(line)) at.lastLabel = line;
+  const label = line.literal ? undefined : labelIn(line);
+  sort(at, line, label, next);
+  if (label) at.lastLabel = line;
 }
 
-function sort(at: Filing, line: Line, next: Block | undefined): void {
+function sort(at: Filing, line: Line, label: Label | undefined, next: Block | undefined): void {
   const isBackground = at.section?.field === 'background' && (line.marker !== null || line.indent > 1);
   if (line.headsResults && at.isTableOfResults) return at.draft.add('description', line);
   if (line.headsResults) at.warnings.push(resultsWithoutSteps(line));
@@ -54,7 +55,6 @@ function sort(at: Filing, line: Line, next: Block | undefined): void {
   if (line.marker && isPlaceholder(line.text)) return;
   if (isCaptionOfStep(at, line, next)) return at.addCaption(line);
   if (headsCases(line, next)) return at.begin(line.text, TITLE_LINE, line.place);
-  const label = labelIn(line);
   if (label && repeatsOpener(at, label, line)) at.begin('', Math.max(at.draft.level, TITLE_LINE), line.place);
   if (!label && sortScenarioLine(at, line, next)) return;
   // Whatever else the line might be, one that ends in an expectation is a step.

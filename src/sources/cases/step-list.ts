@@ -11,21 +11,9 @@ import {
   splitExpected,
   turnsIn,
 } from './expectations.js';
-import { isBlank, isBlankResult, isRunResult, labelIn, namesExpectation, namesPlainResult } from './names.js';
-import {
-  actsThenChecks,
-  gherkinOf,
-  looksLikeAction,
-  looksLikeCheck,
-  mayBeOrder,
-  mentionsCheck,
-  readingAfterThen,
-} from './wording.js';
-
-/** `isLiteral`: its action is a code block, whose first word is no keyword. */
-type OpenStep = Record<Part, string[]> & { place: string; number?: number; isLiteral?: boolean };
-
-const begins = (keyword: RegExp) => (step: OpenStep) => keyword.test(step.action[0] ?? '');
+import { isBlank, isRunResult, labelIn, namesExpectation, namesPlainResult } from './names.js';
+import { finished, type OpenStep, type Scenario, scenarioOf } from './open-steps.js';
+import { actsThenChecks, looksLikeAction, looksLikeCheck, mayBeOrder, mentionsCheck } from './wording.js';
 
 /** A figure that changes when a part gains a line, or its last line grows. */
 const sizeOf = (lines: string[] = []): number => lines.length * 2 ** 32 + (lines.at(-1)?.length ?? 0);
@@ -79,19 +67,8 @@ export class StepList {
     return (this.open.at(-1)?.expected.length ?? 0) > 0;
   }
 
-  /** Its steps begin with a `Given`, and have come to no `Then` yet. */
-  get awaitsThen(): boolean {
-    return this.open.slice(0, 1).some(begins(/^given /i)) && !this.open.some(begins(/^then /i));
-  }
-
-  get isScenario(): boolean {
-    return ['given', 'then'].every((word) => this.open.some(({ action }) => gherkinOf(action[0] ?? '').word === word));
-  }
-
-  /** Each of its steps begins with a keyword, and they have come to a `Then`. */
-  get endsScenario(): boolean {
-    const wordOf = ({ action }: OpenStep): string => gherkinOf(action[0] ?? '').word;
-    return this.open.every(wordOf) && this.open.some((step) => wordOf(step) === 'then');
+  get scenario(): Scenario {
+    return scenarioOf(this.open);
   }
 
   /** The last step ends in a colon or a label, so what stands under it is its own, whatever it is called. */
@@ -195,20 +172,7 @@ export class StepList {
   }
 
   steps(): CaseStep[] {
-    let keyword = '';
-    return this.open.flatMap((step): CaseStep[] => {
-      const [action, written, data] = [step.action, step.expected, step.data].map((lines) => {
-        const text = lines.join('\n');
-        return (lines === step.expected && step.action.length > 0 ? isBlankResult : isBlank)(text) ? null : text;
-      });
-      const { word, rest } = gherkinOf(step.isLiteral ? '' : (action ?? ''));
-      // Gherkin's `Then`, and each `And` after it, must be checked. In other prose it only means "next".
-      if (word !== 'and') keyword = word === 'then' && !keyword ? '' : word;
-      const expected = written ?? (keyword === 'then' && readingAfterThen(rest) !== 'action' ? rest : null);
-      // An expectation with no action is a check that stands alone.
-      const text = action ?? expected;
-      return text ? [{ action: text, expected: expected ?? null, data: data ?? null, place: step.place }] : [];
-    });
+    return finished(this.open);
   }
 
   private get lastText(): string {

@@ -1,5 +1,7 @@
+import { Parser } from 'htmlparser2';
 import { type Emit, type Line, struckOut } from '../cases/block.js';
 import { readLine } from '../cases/lines.js';
+import { requireShallow } from '../cases/refusals.js';
 import { type Paragraph, paragraphsIn, textOfParagraphs } from '../tables/rich-text.js';
 import { TableReader } from '../tables/table-reader.js';
 
@@ -39,6 +41,8 @@ export class ParagraphReader {
 
 /** `indent` is how far in it stands, as a list may under an item. */
 export function readHtml(html: string, emit: Emit, within: string, indent: number): void {
+  let depth = 0;
+  new Parser({ onopentagname: () => requireShallow(++depth), onclosetag: () => void depth-- }).end(html);
   const { read } = new ParagraphReader(emit, within);
   for (const paragraph of paragraphsIn(html)) read({ ...paragraph, text: ' '.repeat(indent) + paragraph.text });
 }

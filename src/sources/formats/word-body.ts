@@ -1,5 +1,6 @@
 import type { Handler } from 'htmlparser2';
 import type { Line } from '../cases/block.js';
+import { requireShallow } from '../cases/refusals.js';
 import { withPlainSpaces } from '../cases/typed-text.js';
 import type { Paragraph } from '../tables/rich-text.js';
 import type { Look, Properties, WordStyles } from './word-styles.js';
@@ -34,6 +35,7 @@ export class WordBody implements Partial<Handler> {
   private readonly paragraphs: OpenParagraph[] = [];
   private readonly tables: Paragraph[][][][] = [];
   private readonly spans: number[] = [];
+  private depth = 0;
   private unseenDepth = 0;
   private isText = false;
   private isBold = false;
@@ -49,6 +51,7 @@ export class WordBody implements Partial<Handler> {
   }
 
   onopentag(name: string, attributes: Record<string, string>): void {
+    requireShallow(++this.depth);
     if (this.unseenDepth > 0 || UNSEEN.test(name)) return void this.unseenDepth++;
     const value = attributes['w:val'];
     const paragraph: OpenParagraph = this.paragraphs.at(-1) ?? { lines: [] };
@@ -82,6 +85,7 @@ export class WordBody implements Partial<Handler> {
   }
 
   onclosetag(name: string): void {
+    this.depth--;
     if (this.unseenDepth > 0) this.unseenDepth--;
     else if (name === 'w:t') this.isText = false;
     else if (name === 'w:p') this.closeParagraph();
