@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { messageOf, Refusal } from '../domain/common/refusal.js';
 import type { BlobStore } from './blobs/blob-store.js';
 import { openBlobs } from './blobs/open-blobs.js';
-import { makePrivateFolder } from './files/durable-files.js';
+import { makeDataFolder } from './files/durable-files.js';
 import { openDatabase, type OpenDatabase } from './open-database.js';
 import type { EventStore } from './store/event-store.js';
 import { createStore, requireOwnStore, type Restoring } from './store/open-store.js';
@@ -44,7 +44,7 @@ export async function openStorage(options: StorageOptions): Promise<Storage> {
 
 async function openDataFolder(folder: string, azureBlobUrl: string | undefined): Promise<BlobStore> {
   try {
-    await makePrivateFolder(folder);
+    await makeDataFolder(folder);
     return await openBlobs(folder, azureBlobUrl);
   } catch (error) {
     if (error instanceof Refusal) throw error;

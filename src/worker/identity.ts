@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { Refusal } from '../domain/common/refusal.js';
 import { credentialOf } from '../domain/secrets/own-credentials.js';
-import { createOnce, makePrivateFolder, syncFolder, unlessMissing } from '../record/files/durable-files.js';
+import { createOnce, makeDataFolder, syncFolder, unlessMissing } from '../record/files/durable-files.js';
 import { CREDENTIAL, PAIRING_KEY } from './protocol.js';
 
 const Saved = z.object({ credential: z.string().regex(CREDENTIAL), keyHash: z.string() });
@@ -42,7 +42,7 @@ export class Identity {
     const keyHash = hash('sha256', key);
     if ((await read(draft))?.keyHash !== keyHash) {
       const credential = credentialOf('worker', workspace, randomBytes(32).toString('base64url'));
-      await makePrivateFolder(folder);
+      await makeDataFolder(folder);
       await rm(draft, { force: true });
       await createOnce(draft, JSON.stringify({ credential, keyHash }));
     }

@@ -39,7 +39,7 @@ describe('the private cluster', () => {
     await Promise.all(appenders.map((appender) => appender.appends(3)));
     expect(await Promise.all(appenders.map((appender) => appender.finish()))).toEqual([0, 0, 0]);
     expect(serverPid(dataDir)).toBeNull();
-    expect((await readdir(dataDir)).sort()).toEqual(['blobs', 'postgres', 'record.key']);
+    expect((await readdir(dataDir)).sort()).toEqual(['.gitignore', 'blobs', 'postgres', 'record.key']);
   });
 
   it('runs until the last one out, whoever started it, on a socket that only its owner can reach', async () => {

@@ -39,7 +39,7 @@ export function addInit(program: Command): void {
       print(command, { written }, () => [
         ...written.map((path) => `Wrote ${path}`),
         `Run it with: testimony run ${folder} --base-url http://localhost:3000`,
-        'The record, and its keys, go in .testimony. Keep that out of version control.',
+        'The record, and its keys, go in .testimony, which Git is told to ignore.',
       ]);
     });
 }

@@ -74,6 +74,13 @@ export async function makePrivateFolder(path: string): Promise<void> {
   }
 }
 
+/** It will hold keys, so Git is told to pass it over. A folder that was there already may hold more than ours. */
+export async function makeDataFolder(path: string): Promise<void> {
+  const isNew = !(await unlessMissing(stat(path)));
+  await makePrivateFolder(path);
+  if (isNew) await writeFile(join(path, '.gitignore'), '*\n');
+}
+
 /** A killed process leaves its drafts behind. Recent ones stay, since their process may still be writing. */
 export async function removeAbandoned(folder: string, prefix = ''): Promise<void> {
   for (const name of (await readdir(folder)).filter((entry) => entry.startsWith(prefix))) {
