@@ -75,9 +75,16 @@ const CAUSES: Record<FailureType, string> = {
   OTHER: 'The test could not give a result',
 };
 
+const OTHER_CAUSES: Partial<Record<string, string>> = {
+  preconditionNotMet: 'A precondition was not met',
+  setupFailed: 'A setup failed',
+  teardownFailed: 'A teardown failed',
+  nothingChecked: 'The test checks nothing',
+};
+
 /** In words, since a reader could take `EXPECTED_FAILURE` for a failure that was expected. */
 export function causeOf({ type, subType }: Pick<Failure, 'type' | 'subType'>): string {
-  return subType === 'preconditionNotMet' ? 'A precondition was not met' : CAUSES[type];
+  return OTHER_CAUSES[subType ?? ''] ?? CAUSES[type];
 }
 
 function headingOf({ phase, kind }: StepView): string {

@@ -146,7 +146,7 @@ export class SourceReading {
       ...what,
       name: job.name,
       limits: this.platform.config.limits,
-      progress: (share) => job.progress('ASKING_MODEL', share),
+      progress: (share) => job.progress(job.model ? 'ASKING_MODEL' : 'READING', share),
       ask: async (piece) => {
         job.signal.throwIfAborted();
         const answer = await this.calls.answer(job, piece, identify(piece));

@@ -14,13 +14,13 @@ export function newId({ workspace, memberId }: Principal, kind: string, idempote
   return idempotencyKey ? idNamed(workspace, JSON.stringify([memberId, kind, idempotencyKey])) : v4();
 }
 
-export function notFound(kind: string, id: string): Refusal {
-  return new Refusal('NOT_FOUND', `This workspace has no ${kind} ${JSON.stringify(id)}.`);
+export function notFound(kind: string, id: string, advice = ''): Refusal {
+  return new Refusal('NOT_FOUND', `This workspace has no ${kind} ${JSON.stringify(id)}.${advice}`);
 }
 
 /** Text that could not be an id is not looked up. */
 export function checkedId(kind: string, id: string): string {
-  if (!validate(id)) throw notFound(kind, id);
+  if (!validate(id)) throw notFound(kind, id, ' Name it by the 36-character id that Testimony gave it.');
   return id.toLowerCase();
 }
 
