@@ -17,7 +17,7 @@ beforeAll(async () => {
   deployment = await newDeployment({ TESTIMONY_WAIT_MS: '1000' });
   ({ admin } = await deployment.serve());
   const files = {
-    'tests/setup.md': steps('Setup', 'Click "outer setup"'),
+    'tests/setup.md': '# Setup\n\n1. Click "outer setup"\n',
     'tests/teardown.md': steps('Teardown', 'Click "outer teardown"'),
     'tests/rules.md': '- Outer rule',
     'tests/a/Setup.md': steps('Setup', 'Click "inner setup"'),
@@ -60,6 +60,20 @@ describe('project folders', () => {
       ['TEARDOWN', 'PASSED', 2],
     ]);
     expect((await admin.log(id))[0].data.folders.rules).toBe('- Outer rule\n\n- Inner rule');
+  });
+
+  it('point out a password in a rule or a parameter, and store neither once it is a secret', async () => {
+    await deployment.write('guarded/rules.md', 'If asked, the password is "Rul3-canary".');
+    await deployment.write('guarded/test.md', steps('Guarded', 'The page shows "test"'));
+    const param = ['--param', 'admin_password=P4ram-canary'];
+    const refused = await deployment.cli(['environment', 'set', 'staging', '--base-url', app.url, ...param, '--json']);
+    expect(refused.json.error.code).toBe('LIKELY_PASSWORD');
+    const { json } = await run('guarded', ...param, '--make-secrets');
+    const record = JSON.stringify(await admin.log(json.runs[0].id));
+    expect(record.match(/\w+-canary|\{\{secret:[\w-]+\}\}/g).sort()).toEqual([
+      '{{secret:password-2}}',
+      '{{secret:password}}',
+    ]);
   });
 
   it('have a quiet, a detailed and a raw view of the log', async () => {

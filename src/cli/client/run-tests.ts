@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Parameter } from '../../domain/environments/environments.js';
 import type { TagFilter } from '../../domain/suites/choosing.js';
 import { Config } from '../../features/platform/config.js';
 import type { ReportOptions } from '../shell/options.js';
@@ -7,7 +8,7 @@ import { casesOfTests, type LocalTest, readTests, type TestInput, testInputsOf }
 import { choosingToRun, type WithChoice } from './password-choice.js';
 import { inParts } from './request-parts.js';
 import { runSuite, STARTED, type StartedSuite, stopSuite } from './run-suite.js';
-import { settlePasswords } from './settle-passwords.js';
+import { parameterAsCase, rulesAsCase, settlePasswords } from './settle-passwords.js';
 import { SourceParser } from './source-parser.js';
 import { clearReports } from './write-reports.js';
 
@@ -32,7 +33,13 @@ export async function startSuiteOf(
       }));
       return api.ask<StartedSuite>(mutation, { input: { ...input, tests } });
     });
-  await settlePasswords(api, casesOfTests(tests), withChoice);
+  const { parameters = [] } = settings as { parameters?: Parameter[] };
+  const toBeStored = [
+    ...casesOfTests(tests).map(({ input }) => input),
+    ...[...new Set(tests.map(({ rules }) => rules))].map(rulesAsCase),
+    ...parameters.map(parameterAsCase),
+  ];
+  await settlePasswords(api, toBeStored, withChoice);
   const [first, ...rest] = inParts(await testInputsOf(api, tests));
   let suite = await send(START_SUITE, { ...settings, more: rest.length > 0 }, first!);
   try {

@@ -30,7 +30,11 @@ export async function addCases(command: Command, paths: readonly string[]): Prom
   const withChoice = choosingToSave(command.opts());
   const saved: ListedCase[] = [];
   await withApi(command, async (api) => {
-    await settlePasswords(api, tests, withChoice);
+    await settlePasswords(
+      api,
+      tests.map(({ input }) => input),
+      withChoice,
+    );
     for (const part of inParts(await caseInputsOf(api, tests))) {
       const { cases } = await withChoice((passwords) =>
         api.ask<{ cases: ListedCase[] }>(SAVE, { input: { cases: part.map((input) => ({ ...input, passwords })) } }),

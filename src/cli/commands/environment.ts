@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { Parameter } from '../../domain/environments/environments.js';
 import { OR_REFUSAL, withApi } from '../client/api.js';
-import { parameterOption, repeated } from '../shell/options.js';
+import { choosingToSave } from '../client/password-choice.js';
+import { parameterOption, repeated, withPasswordOptions } from '../shell/options.js';
 import { print } from '../shell/output.js';
 
 const FIELDS = 'name baseUrl allowedOrigins parameters { name value } setAt';
@@ -33,8 +34,7 @@ function describe({ name, baseUrl, allowedOrigins, parameters }: Environment): s
 
 export function addEnvironment(program: Command): void {
   const environments = program.command('environment').description('define the places where the application runs');
-  environments
-    .command('set')
+  withPasswordOptions(environments.command('set'))
     .description('define an environment, or replace its whole definition')
     .argument('<name>')
     .requiredOption('--base-url <url>', 'the address of the application')
@@ -46,6 +46,8 @@ export function addEnvironment(program: Command): void {
     .addOption(parameterOption())
     .action((name: string, { baseUrl, origin, param }: Options, command: Command) =>
       withApi(command, async (api) => {
+        const { parameterAsCase, settlePasswords } = await import('../client/settle-passwords.js');
+        await settlePasswords(api, (param ?? []).map(parameterAsCase), choosingToSave(command.opts()));
         const input = { name, baseUrl, allowedOrigins: origin, parameters: param };
         const environment = await api.ask<Environment>(SET, { input });
         print(command, environment, () => describe(environment));

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { Refusal } from '../../domain/common/refusal.js';
 import { type Api, OR_REFUSAL, withApi } from '../client/api.js';
+import { choosingToRun, type PasswordOptions } from '../client/password-choice.js';
 import { printSuite, readSuite, SUITE, type SuiteResult, tally } from '../client/suite-results.js';
 import { wholeNumber, withReportOptions } from '../shell/options.js';
 import { oneLine, plural, print } from '../shell/output.js';
@@ -11,8 +12,13 @@ async function runThrough(command: Command, operation: 'Start' | 'Rerun', input:
   const { runSuite, STARTED } = await import('../client/run-suite.js');
   const { clearReports } = await import('../client/write-reports.js');
   await clearReports(command.opts());
+  const { parameterAsCase, settlePasswords } = await import('../client/settle-passwords.js');
+  const options = command.optsWithGlobals<RunOptions & PasswordOptions>();
   const mutation = `mutation ($input: Suite${operation}Input!) { suite${operation}(input: $input) { ${STARTED} } }`;
-  await runSuite(command, (api) => api.ask(mutation, { input }));
+  await runSuite(command, async (api) => {
+    await settlePasswords(api, (options.param ?? []).map(parameterAsCase), choosingToRun(options));
+    return api.ask(mutation, { input });
+  });
 }
 
 function addRunning(suite: Command): void {

@@ -16,6 +16,7 @@ import {
 import { isLink, isVideo, requireVideoSize } from '../../sources/video/video-files.js';
 import { tell } from './output.js';
 import { folderRoleOf } from './project-folders.js';
+import { readText } from './read-text.js';
 import type { WorkflowCase } from './workflow-cases.js';
 import { isWorkflowFile } from './workflow-paths.js';
 
@@ -86,7 +87,12 @@ export async function readTestFile(
   shown = withoutQuotation,
 ): ReturnType<typeof readSource> {
   requireSourceSize(path, await sizeOf(path), limits);
-  const contents = await readSource({ name: path, bytes: await readFile(path).catch(unreadable(path)) }, limits);
+  const read = (bytes: Buffer): Promise<SourceContents> => readSource({ name: path, bytes }, limits);
+  const contents = await read(await readFile(path).catch(unreadable(path))).catch(async (error: unknown) => {
+    if (!(error instanceof NoTestFound) || folderRoleOf(path) !== 'setup') throw error;
+    // In a test, the heading "Setup" starts the preconditions. In a setup's own file it is only the title.
+    return read(Buffer.from((await readText(path)).replace(/^#+ .*/m, ' ')));
+  });
   for (const { place, message } of contents.warnings) if (shown(message)) tell(`${path}, ${place}: ${shown(message)}`);
   return contents;
 }
