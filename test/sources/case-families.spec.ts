@@ -80,6 +80,7 @@ describe('scenarios with no titles', () => {
       ['When I void it', [], 3],
       ['When I print it', ['slow'], 3],
     ]);
+    expect(await warningsIn(text, 'a.txt')).toEqual([expect.stringContaining('"ABOUT THE TOOLS" was not used')]);
   });
 });
 
@@ -100,14 +101,14 @@ describe('what follows the results', () => {
   });
 
   it.each([
-    ['**Took:** 2 s', 'line 7: "Took: 2 s" was not used'],
+    ['**Platform:** It is shown on phones', 'line 7: "Platform: It is shown on phones" was not used'],
     ['**Actual:** Nothing\n\nThe page shows "Error"', 'line 9: "The page shows \\"Error\\"" was not used'],
   ])('is pointed out, and not checked: %j', async (rest, warning) => {
     expect(await outline('a.md', after(rest))).toEqual([[null, 'A', CHECKED]]);
     expect(await warningsIn(after(rest))).toEqual([expect.stringContaining(warning)]);
   });
 
-  it('is checked if it is worded as a result, with a warning unless it is named as one', async () => {
+  it('is checked under a label that is not known, with a warning unless that names a check', async () => {
     const text = after('**Mail:** A receipt is sent\n**Ledger check:** one row');
     expect((await read('a.md', text)).cases[0].steps[1].expected).toBe(
       'It is paid\nMail: A receipt is sent\nLedger check: one row',
@@ -150,6 +151,12 @@ describe('steps are read', () => {
     expect(await outline('a.md', '# A\n**Input:** 7 letters\n**Expected:** Refused')).toEqual([
       [null, 'A', [['Input: 7 letters']], 'Refused'],
     ]);
+  });
+
+  it('from the input alone, where facts stand beside it', async () => {
+    expect(
+      await outline('a.md', '# A\n- **Class:** Too short\n- **Input:** 7 letters\n- **Expected:** Refused'),
+    ).toEqual([[null, 'A', [['Input: 7 letters']], 'Refused']]);
   });
 
   it('from a checklist of statements, in a document of tests', async () => {

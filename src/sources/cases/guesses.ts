@@ -3,7 +3,7 @@ import { excerpt, type SourceWarning } from './block.js';
 import { namesCase } from './case-names.js';
 import type { Draft } from './draft.js';
 import { PROMPT_NAME } from './refusals.js';
-import { actsOnScreen, asksForCheck, looksLikeAction, looksLikeCheck, mayBeOrder } from './wording.js';
+import { actsOnScreen, asksForCheck, looksLikeAction, looksLikeCheck, looksLikeResult, mayBeOrder } from './wording.js';
 
 /** How sure it is that a list with no label is a test. */
 export type Standing = 'evident' | 'doubtful' | 'noTest';
@@ -93,9 +93,14 @@ export function standingOf(draft: Draft, file: string, isAmidOtherText: boolean)
   const isList = draft.guessed.some(({ marker }) => marker);
   // Sentences above cases introduce them.
   if (!isList && !isPlain && draft.children.some(({ hasSteps }) => hasSteps)) return 'noTest';
+  const hasOddParagraph =
+    !isList &&
+    draft.guessed.some(
+      ({ after, text }, at) => at > 0 && after === 'gap' && !mayBeOrder(text) && !looksLikeResult(text),
+    );
   if (isOfOther) return isOfTests || (acts && checks && areSteps) ? 'doubtful' : 'noTest';
   if (isPlain || (isOfTests && isList && areSteps && (acts || checks)))
-    return (isAmidOtherText && !isOfTests) || NAMES_AID.test(heading) ? 'doubtful' : 'evident';
+    return (isAmidOtherText && !isOfTests) || hasOddParagraph || NAMES_AID.test(heading) ? 'doubtful' : 'evident';
   const mayBeTest = acts || areSteps || draft.guessed.some(({ marker }) => marker === 'number');
   return isOfTests || (mayBeTest && !isAmidOtherText) ? 'doubtful' : 'noTest';
 }

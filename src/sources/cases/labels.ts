@@ -19,7 +19,7 @@ const REMARK = /^\W*(?:notes?|comments?|remarks?|screenshots?|attachments?|pass\
 export const ANY_LABEL = /^[^:："]{1,40}(?::[ "]|:$|：)/;
 /** With one word after it, `Pass:` is a password. */
 const VERDICT_IF =
-  /^(?:pass(?:es)?|success(?= if| when)|(?<fails>fails?))(?: (?:if|when):?|:) (?<condition>\S+ .*\p{L}.*)/isu;
+  /^(?:[✅❌✔✓]\uFE0F? )?(?:pass(?:es)?|success(?= if| when)|(?<fails>fails?))(?: (?:if|when):?|:) (?<condition>\S+ .*\p{L}.*)/isu;
 const PER_STEP = /^expected(?: \w+)? (?:per|by|(?:for|after|at) each) step:?$/i;
 const OF_WHOLE_CASE = /^(?:|(?:final|overall|general|global|end)e?s?)$/i;
 

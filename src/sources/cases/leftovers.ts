@@ -1,7 +1,7 @@
 import type { Line } from './block.js';
 import type { Found } from './case-finder.js';
 import { namesCase } from './case-names.js';
-import type { Draft } from './draft.js';
+import { type Draft, isFact } from './draft.js';
 import { isBlank, isList, isRunResult, labelOf, namesPastRun } from './names.js';
 import { type Section, TITLE_LINE } from './position.js';
 import { asksForCheck, holdsStep, looksLikeAction, looksLikeResult } from './wording.js';
@@ -59,6 +59,7 @@ export function mayMatter(entry: Leftover, { outcome, isData, isAlone }: Around)
   if (holdsStep(text) || (isStray && !(line.stressed && FACT.test(text)))) return true;
 
   // Words may be of any language, so the rest is told by where it stands.
+  if (isFact(line) && line.entry! < (draft.opener?.entry ?? 0)) return false;
   if (isData || line.headsResults || line.isCaption) return false;
   if (isList(field) || (line.number! > 0 && section?.field === 'steps' && !line.bold)) return true;
   const holdsValues = name !== '' && field !== 'description' && !OF_FREE_TEXT.test(name);

@@ -24,7 +24,8 @@ export function sortScenarioLine(at: Filing, line: Line, next: Block | undefined
     return true;
   }
   if (!isOver || word || looksLikeStep(line.text) || line.bold || isIndented(line, draft.steps.head!)) return false;
-  if (line.indent > 1) at.addRemark(line);
-  else at.begin(line.text, TITLE_LINE, line.place);
+  const isTitle = line.indent < 2 && (line.text.endsWith(':') || gherkinOf(following).word === 'given');
+  if (isTitle) at.begin(line.text, TITLE_LINE, line.place);
+  else at.addRemark(line);
   return true;
 }

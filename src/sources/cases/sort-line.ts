@@ -1,6 +1,6 @@
 import { type Block, excerpt, type Line, resultsWithoutSteps, type SourceWarning, unused } from './block.js';
 import { namesCase } from './case-names.js';
-import { isOutcome, OUTCOME_SENTENCE } from './draft.js';
+import { isFact, isOutcome, OUTCOME_SENTENCE } from './draft.js';
 import { splitExpected } from './expectations.js';
 import type { Filing } from './filing.js';
 import {
@@ -68,7 +68,7 @@ function sort(at: Filing, line: Line, label: Label | undefined, next: Block | un
   if (!label && (standsAboveCase(at, line, next) || captionsCases(at, line, next)))
     return at.begin(line.text, Math.max(at.draft.level, TITLE_LINE), line.place);
   if (!label && isLabelAfterResults(at, line) && !isAfterSteps(at, line) && !isTitle(at, line, at.head, next))
-    return sortLabelAfterResults(at, line, next);
+    return sortLabelAfterResults(at, line);
   if (isBesideSteps(at, line) && !isList(label?.field) && label?.field !== 'data')
     return at.open(label ?? asideOf(line), LABEL_LINE, line);
   if (label) return sortLabel(at, label, line, next);
@@ -122,6 +122,9 @@ function sortAsHeading(at: Filing, line: Line, next: Block | undefined): void {
 }
 
 function sortLabel(at: Filing, label: Label, line: Line, next: Block | undefined): void {
+  // Facts about the case that stand beside its test data are no steps.
+  if (label.field === 'data' && line.indent === at.head?.indent && at.draft.guessed.every(isFact))
+    at.draft.retractSentences();
   const { head } = at;
   if (head ? belongsToStep(label, line, head) : isFirstCheck(at, label, line)) return at.addStep(line);
   if (isTrial(label, line, next)) return at.addStep({ ...line, text: label.value });

@@ -87,7 +87,7 @@ export const EXPECTED_STEMS =
 
 /** What the word for "actual" begins with. */
 export const PAST_RUN_STEMS =
-  'tatsächl, ist-ergebnis, obtenu, obtenid, obtid, ottenut, rzeczywist, aktual, thực tế, фактич, актуальн, 实际, 実際, 실제';
+  'tatsächl, ist-ergebnis, resultado atual, resultado actual, resultado real, obtenu, obtenid, obtid, ottenut, rzeczywist, aktual, thực tế, фактич, актуальн, 实际, 実際, 실제';
 
 /** Any name may say that it is the test's, as `Шаги теста` and `Objetivo do teste` do. */
 export const OF_THE_TEST =

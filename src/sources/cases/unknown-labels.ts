@@ -1,13 +1,14 @@
-import { type Block, excerpt, type Line, type SourceWarning, unused } from './block.js';
+import { excerpt, type Line, type SourceWarning } from './block.js';
 import { isOutcome } from './draft.js';
 import type { Filing, Opening } from './filing.js';
 import { ANY_LABEL } from './labels.js';
 import { labelOf } from './names.js';
 import { isIndented, LABEL_LINE, type Position } from './position.js';
-import { holdsStep, looksLikeAction, mayBeResult } from './wording.js';
+import { looksLikeAction } from './wording.js';
 
-const NAMES_CHECKS = /^[^:]*(?:assert|verif|check|expect|validat|result|criteri)/i;
-const NAMES_FACT = /^[^:]*\b(?:references?|links?|tickets?|by|scope|coverage|platforms?|browsers?|devices?)\W*:/i;
+const NAMES_CHECKS = /^[^:]*(?:assert|verif|check|expect|validat|result|criteri|should|must)|^(?:and|then):/i;
+const NAMES_FACT =
+  /^\W*(?:(?:doc\w*|design|spec\w*|requirements?|ticket) references?|scope|coverage|platforms?|(?:prepared|reviewed|written) by):/i;
 
 export const asideOf = ({ text }: Line): Opening => ({ field: 'aside', value: /[:：]$/.test(text) ? '' : text });
 
@@ -15,7 +16,7 @@ export const asideOf = ({ text }: Line): Opening => ({ field: 'aside', value: /[
 export function isLabelAfterResults({ section, draft, lastLabel }: Position, line: Line): boolean {
   if (!ANY_LABEL.test(line.text) || line.marker === 'number' || looksLikeAction(line.text)) return false;
   const first = section && isOutcome(section.field) ? section.first : undefined;
-  if (first && section!.level < LABEL_LINE) return !first.stressed && !line.marker && line.stressed === true;
+  if (first && section!.level < LABEL_LINE) return first.marker !== null && !line.marker && line.stressed === true;
   const label = lastLabel && labelOf(lastLabel.text);
   if (!label || !(first ?? (isOutcome(label.field) || (draft.steps.endsChecked && label.field === 'aside'))))
     return false;
@@ -27,21 +28,12 @@ export function isLabelAfterResults({ section, draft, lastLabel }: Position, lin
   );
 }
 
-/** It is one more result if it is worded as one, and otherwise a fact about the case. Only its name can make that sure. */
-export function sortLabelAfterResults(at: Filing, line: Line, next: Block | undefined): void {
-  if (NAMES_CHECKS.test(line.text)) return addResult(at, line);
-  const isBare = /[:：]$/.test(line.text);
-  const value =
-    isBare && next?.kind === 'line' ? next : { ...line, text: line.text.replace(/^.*?: /, ''), marker: null };
-  const isFact = NAMES_FACT.test(line.text);
-  const isWorded = holdsStep(value.text) || mayBeResult(value.text) || value.marker !== null;
-  if (!isFact && (isWorded || (!line.stressed && !line.marker && !isBare))) {
-    at.warnings.push(takenForResult(line));
-    return addResult(at, line);
-  }
-  if (!isFact) at.warnings.push(unused(line));
-  if (isBare || !at.isInSteps) at.open({ ...asideOf(line), name: isFact ? 'references' : '' }, LABEL_LINE, line);
-  else at.addRemark(line);
+/** To drop a result is worse than to check too much, so it is one unless its name says that it is a fact about the case. */
+export function sortLabelAfterResults(at: Filing, line: Line): void {
+  if (NAMES_FACT.test(line.text))
+    return at.open({ ...asideOf(line), name: line.text.split(':', 1)[0] }, LABEL_LINE, line);
+  if (!NAMES_CHECKS.test(line.text)) at.warnings.push(takenForResult(line));
+  addResult(at, line);
 }
 
 function addResult(at: Filing, line: Line): void {

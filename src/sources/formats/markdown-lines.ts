@@ -12,8 +12,8 @@ const PICTURE = /^\s*(?:[-*] +)?(?:!\[[^\]]*\]\([^)]*\)|<img [^>]*>|\{\{< ?(?:im
 const STRUCK = /(?<![\p{L}\p{N}~\\])~~([^~\s][^~]{0,2000})(?<![ \\])~~(?![\p{L}\p{N}~]) ?/gu;
 /** A rule, or a link back to the table of contents. */
 const DECORATION = /^(?:[-=_*]{3,}|\[[^\]]*\]\(#[^)]*\)|<a href="#[^"]*">(?:(?!<\/a>).)*<\/a>)$/;
-/** The definition of a link, which is not shown. People write comments so: `[//]: # (…)`. */
-const LINK_DEFINITION = /^\[[^\]^]{1,100}\]: +(?:#|<>|<?https?:\/\/\S+)(?: +["'(].*)?$/;
+/** A link to nowhere is not shown, so people write comments so: `[//]: # (…)`. */
+const COMMENT = /^\[[^\]^]{1,100}\]: +(?:#|<>)(?: +["'(].*)?$/;
 /** An item that only links to a heading. */
 const CONTENTS_ENTRY = /^\[[^\]]*\]\(#[^)]+\)$/;
 /** A rule that Markdown takes for text. */
@@ -152,7 +152,7 @@ function piecesOf(raw: string): string[] {
 
 function markdownLine(raw: string, place: string, after: Line['after']): Line {
   const line = readLine(raw, place, after);
-  if (!line.marker && [DECORATION, UNDERLINE, LINK_DEFINITION].some((form) => form.test(line.text)))
+  if (!line.marker && [DECORATION, UNDERLINE, COMMENT].some((form) => form.test(line.text)))
     return { ...line, text: '' };
   if (line.marker && !line.boxed && CONTENTS_ENTRY.test(line.text)) return { ...line, text: '', marker: null };
   const text = plainText(line.text);
