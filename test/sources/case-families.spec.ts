@@ -177,3 +177,8 @@ it('refuses markup that is nested without end', async () => {
     'nested more than 500 deep',
   );
 });
+
+it('takes no caption above the steps for a precondition', async () => {
+  const [{ preconditions, steps }] = (await read('a.md', `# A\nSetup:\n- A bill\n\nQuick round\n\n${PAY}`)).cases;
+  expect([preconditions, steps.length]).toEqual([['A bill'], 2]);
+});

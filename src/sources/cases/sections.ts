@@ -29,6 +29,12 @@ export function isCaptionOfStep({ draft }: Position, line: Line, next: Block | u
   return line.underlined === true || (isAboveList && (isSetOff || draft.heading.endsWith(line.text)));
 }
 
+/** A caption between the items of the preconditions and a numbered list. */
+export function followsPreconditions({ section }: Position, line: Line, next: Block | undefined): boolean {
+  if (section?.field !== 'preconditions' || section.first?.marker !== 'bullet' || line.marker) return false;
+  return line.after === 'gap' && !/[.:]$/.test(line.text) && beginsList(line, next) && !looksLikeStep(line.text);
+}
+
 /** A line between the label of the steps, or a bare `Step 1`, and their numbered list. */
 export function introducesSteps({ draft, section }: Position, line: Line, next: Block | undefined): boolean {
   const { head, awaitsText } = draft.steps;

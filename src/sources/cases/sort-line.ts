@@ -17,6 +17,7 @@ import {
 import { isList, isRunResult, type Label, labelIn } from './names.js';
 import { fieldOpenedBy, isIndented, LABEL_LINE, TITLE_LINE } from './position.js';
 import {
+  followsPreconditions,
   hasOwnResult,
   headsNextStep,
   introducesSteps,
@@ -142,7 +143,7 @@ function sortLabel(at: Filing, label: Label, line: Line, next: Block | undefined
 
 function sortText(at: Filing, line: Line, next: Block | undefined): void {
   if (isTitle(at, line, at.head, next)) return sortAsHeading(at, line, next);
-  if (introducesSteps(at, line, next)) return at.describe(line);
+  if (introducesSteps(at, line, next) || followsPreconditions(at, line, next)) return at.describe(line);
   const outcome = line.marker || at.section?.field === 'postconditions' ? null : OUTCOME_SENTENCE.exec(line.text);
   if (outcome) {
     const field = outcome.groups?.passes ? 'passCriteria' : 'failCriteria';

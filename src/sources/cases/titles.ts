@@ -94,8 +94,6 @@ export function isTitle(at: Position, line: Line, head: Line | undefined, next: 
   if (line.bold) return !isCaption || beginsCase || looksLikeAction(next.text);
   if (line.after !== 'gap' || line.text.length > 120 || /[.:!]$/.test(line.text)) return false;
   if (dividesPart(at, TITLE_LINE, next)) return false;
-  if (beginsCase && draft === root && section?.field === 'preconditions' && section.first?.marker)
-    return !fieldOpenedBy(next);
   const isFirst = draft === root && !section && draft.part('title').length + draft.part('description').length === 0;
   return beginsCase && (draft.steps.length > 0 ? draft.level >= TITLE_LINE || draft === root : isFirst);
 }
