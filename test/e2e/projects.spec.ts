@@ -110,6 +110,13 @@ describe('reports', () => {
     expect(await readdir(join(deployment.folder, 'tests/reports/frames'))).toContain(frame);
   });
 
+  it.each(['sales.feature', 'below/sales.md'])('take no folder whose test they would hide: %s', async (name) => {
+    const folder = `taken-${name.length}`;
+    await deployment.write(`${folder}/${name}`, 'A test');
+    const { code, json } = await run('tests', '--report-dir', folder);
+    expect([code, json.error.message]).toEqual([2, expect.stringContaining('holds other documents')]);
+  });
+
   it('come from the API in each format, with the sign-off that has been given since', async () => {
     const { id } = ran.json.runs[2];
     await deployment.cli(['override', id, '--reason', 'AI_MISJUDGED', '--notes', 'Wrong page']);

@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { isRefusal, Refusal } from '../../domain/common/refusal.js';
@@ -11,7 +11,7 @@ import { type RunReport, stepsOf } from '../../reports/run-report.js';
 import { reportOnRuns, type SuiteReport } from '../../reports/suite-report.js';
 import type { ReportOptions } from '../shell/options.js';
 import { tell } from '../shell/output.js';
-import { REPORTS_MARK } from '../shell/test-files.js';
+import { REPORTS_MARK, requireReportFolder } from '../shell/test-files.js';
 import type { Api } from './api.js';
 
 export async function save(path: string, content: string | AsyncIterable<Uint8Array | string>): Promise<void> {
@@ -29,12 +29,10 @@ export async function save(path: string, content: string | AsyncIterable<Uint8Ar
 
 /** Before any run: a place that cannot be written is found early, and no earlier run's passes are left standing there. */
 export async function clearReports({ reportDir, junit, ctrf }: ReportOptions): Promise<void> {
-  const inFolder: string[] = reportDir ? await readdir(reportDir).catch(() => []) : [];
-  if (!inFolder.includes(REPORTS_MARK) && inFolder.some((name) => /\.(md|html)$/i.test(name))) {
-    throw new Refusal('INVALID_INPUT', `${reportDir} holds other documents. Give the reports a folder of their own.`);
-  }
+  const named = [junit, ctrf].filter((given) => given !== undefined);
+  if (reportDir) await requireReportFolder(reportDir, named);
   const summaries = reportDir ? ['index.html', 'summary.md', 'summary.json'].map((name) => join(reportDir, name)) : [];
-  for (const path of [junit, ctrf, ...summaries].filter((given) => given !== undefined)) {
+  for (const path of [...named, ...summaries]) {
     await save(path, '');
     await rm(path);
   }

@@ -119,13 +119,28 @@ export async function readTestSource(
 
 async function sourcesIn(folder: string): Promise<string[]> {
   const all = await readdir(folder).catch(unreadable(folder));
-  const names = all.includes(REPORTS_MARK) ? [] : all.filter((name) => !NOT_TESTS.test(name));
+  if (all.includes(REPORTS_MARK)) {
+    tell(`Passed over: ${folder} is marked as a folder of reports, by its ${REPORTS_MARK}.`);
+    return [];
+  }
+  const names = all.filter((name) => !NOT_TESTS.test(name));
   const paths: string[] = [];
   for (const path of names.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => join(folder, name))) {
     if ((await stat(path).catch(unreadable(path))).isDirectory()) paths.push(...(await sourcesIn(path)));
     else if ((isTestSource(path) || isVideo(path)) && !folderRoleOf(path)) paths.push(path);
   }
   return paths;
+}
+
+/** Reports replace files, and their mark hides every test in the folder and below. `own` may be there already. */
+export async function requireReportFolder(folder: string, own: readonly string[], isTaken = false): Promise<void> {
+  const names: string[] = await readdir(folder).catch(() => []);
+  if (names.length === 0 || names.includes(REPORTS_MARK)) return;
+  const isOther = (path: string): boolean => isTestSource(path) && !own.some((one) => resolve(one) === resolve(path));
+  if (isTaken || names.some((name) => /\.(md|html)$/i.test(name)) || (await sourcesIn(folder)).some(isOther)) {
+    const advice = 'Give the reports a folder of their own with --report-dir.';
+    throw new Refusal('INVALID_INPUT', `${folder} holds other documents. ${advice}`);
+  }
 }
 
 /** A file of the folder that holds no test is passed over, with a word. One that cannot be read stops everything. */

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { Refusal } from '../../domain/common/refusal.js';
 import { htmlReport, htmlSummary } from '../../reports/html.js';
 import { insightsOf, notRunActions } from '../../reports/insights.js';
 import { markdownReport, markdownSummary } from '../../reports/markdown.js';
@@ -9,7 +8,7 @@ import type { RunReport } from '../../reports/run-report.js';
 import { reportOnRuns, type SuiteReport, type TestWithoutRun } from '../../reports/suite-report.js';
 import type { Api } from '../client/api.js';
 import { framesIn, save } from '../client/write-reports.js';
-import { REPORTS_MARK } from '../shell/test-files.js';
+import { REPORTS_MARK, requireReportFolder } from '../shell/test-files.js';
 import { TEST_FOLDERS } from '../shell/workflow-paths.js';
 import type { SubjectPlan } from './plan-subject.js';
 import { planActions } from './sync-summary.js';
@@ -24,15 +23,8 @@ const asJson = (report: object): string => `${JSON.stringify(report, null, 2)}\n
 /** Before any run, so that no earlier pass is left standing. A folder of someone else's is not touched. */
 export async function clearSyncReports(folder: string, plans: readonly SubjectPlan[]): Promise<void> {
   const own = [...plans.map(({ plan }) => placeOf(plan)), ...ENDINGS.map((ending) => `${SUITE_RESULT}.${ending}`)];
-  const names: string[] = await readdir(folder).catch(() => []);
-  if (
-    !names.includes(REPORTS_MARK) &&
-    (own.some((name) => existsSync(join(folder, name))) || names.some((name) => /\.md$/i.test(name)))
-  )
-    throw new Refusal(
-      'INVALID_INPUT',
-      `${folder} holds other documents. Give the reports a folder of their own with --report-dir.`,
-    );
+  const isTaken = own.some((name) => existsSync(join(folder, name)));
+  await requireReportFolder(folder, [], isTaken);
   await save(join(folder, REPORTS_MARK), '');
   for (const name of own) await rm(join(folder, name), { recursive: true, force: true });
 }
