@@ -16,6 +16,10 @@ describe('where a case ends', () => {
       (n, title) => `${n}. Id: B-${n}\n   Name: ${title}\n   Steps:\n${PAY.replace(/^/gm, '      ')}\n\n`,
     ],
     ['a heading for each name', (_, title) => `### Test name\n- ${title}\n### Steps\n${PAY}\n### Status\n- Pass\n`],
+    [
+      'numbered titles with a description',
+      (n, title) => `${n}. ${title}\n   Description:\n   Bills\n\nSteps:\n${PAY}\n\n`,
+    ],
     ['headings with no space', (_, title) => `##${title}\nSteps:\n${PAY}\n\n`],
     ['escaped headings', (_, title) => `\\## ${title}\n\nSteps:\n\n${PAY}\n\n`],
     ['coloured headings', (_, title) => ` \u001b[1m# ${title}\u001b[0m\nSteps:\n${PAY}\n`],
@@ -181,4 +185,9 @@ it('refuses markup that is nested without end', async () => {
 it('takes no caption above the steps for a precondition', async () => {
   const [{ preconditions, steps }] = (await read('a.md', `# A\nSetup:\n- A bill\n\nQuick round\n\n${PAY}`)).cases;
   expect([preconditions, steps.length]).toEqual([['A bill'], 2]);
+});
+
+it('takes no fact in a list of bold labels for a step', async () => {
+  const text = '# TC-1: A\n- **Call:** GET /bills\n- **Expected:** A list\n- **Priority:** High';
+  expect(await outline('a.md', text)).toEqual([['TC-1', 'A', [['Call: GET /bills', 'A list']]]]);
 });

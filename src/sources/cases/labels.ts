@@ -134,3 +134,11 @@ export function isLabel({ section, draft }: Position, { field, name, value }: La
   const isInStep = head && (isIndented(line, head) || (line.marker && line.indent >= head.indent));
   return !isEntry && !isInStep;
 }
+
+/** It is the next item of a list of bold labels. */
+export const isLikeLastLabel = ({ lastLabel }: Position, { marker, indent, stressed }: Line): boolean =>
+  marker === 'bullet' &&
+  stressed === true &&
+  lastLabel?.stressed === true &&
+  lastLabel.marker === marker &&
+  lastLabel.indent === indent;

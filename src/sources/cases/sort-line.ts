@@ -10,6 +10,7 @@ import {
   isEntryOfStep,
   isFirstCheck,
   isLabel,
+  isLikeLastLabel,
   isNoteOnResult,
   isRemark,
   isTrial,
@@ -133,7 +134,7 @@ function sortLabel(at: Filing, label: Label, line: Line, next: Block | undefined
     head &&
     label.field === 'aside' &&
     label.value &&
-    (!line.marker || at.draft.steps.isUnder(line) || isRunResult(label.value));
+    (!line.marker || at.draft.steps.isUnder(line) || isRunResult(label.value) || isLikeLastLabel(at, line));
   if (isAsideOfStep && isEntryOfStep(at, label, line, head)) return at.addStep(line);
   if (isAsideOfStep || isNoteOnResult(at, label, line)) return at.addRemark(line);
   if (!isLabel(at, label, line, head) || isResultAfterAll(at, label, line, next)) return sortText(at, line, next);

@@ -69,7 +69,9 @@ function opensCase(line: Line, next: Line): boolean {
   if (opened === 'steps' || opened === 'preconditions') return !/^(?:action|step)\b/i.test(next.text);
   if ((opened !== 'id' && opened !== 'title' && opened !== 'description') || line.text.endsWith(':')) return false;
   const mayBeEntry = /^(?:id|title|name|description|summary):/i.test(next.text) && looksLikeAction(line.text);
-  return !mayBeEntry && (line.bold === true || !isIndented(next, line));
+  return (
+    !mayBeEntry && (line.bold === true || !isIndented(next, line) || /^(?:description|objective):$/i.test(next.text))
+  );
 }
 
 /** Whether a numbered line is a title, with the labelled parts of its case after it. */
