@@ -20,6 +20,7 @@ beforeAll(async () => {
     'tests/setup.md': '# Setup\n\n1. Click "outer setup"\n',
     'tests/teardown.md': steps('Teardown', 'Click "outer teardown"'),
     'tests/rules.md': '- Outer rule',
+    'tests/old.XLS': 'Some tests',
     'tests/a/Setup.md': steps('Setup', 'Click "inner setup"'),
     'tests/a/teardown.md': steps('Teardown', 'Click "inner teardown"'),
     'tests/a/rules.md': Buffer.from('\uFEFF- Inner rule\r\n', 'utf16le'),
@@ -49,6 +50,10 @@ describe('project folders', () => {
     ]);
     expect(ran.json.runs[0].steps.map(({ status }) => status)).toEqual(['PASSED', 'FAILED', 'SKIPPED']);
     expect(ran.code).toBe(1);
+  });
+
+  it('name a document that they cannot read', () => {
+    expect(ran.stderr).toContain('Passed over: tests/old.XLS is not read');
   });
 
   it('give each phase its status, and pass rules down', async () => {

@@ -51,6 +51,8 @@ export function leaveOut({ leftOut }: Parser, title: string, reason: string): vo
 /** Marks a folder of reports, which look like tests and are not. */
 export const REPORTS_MARK = '.testimony-reports';
 const NOT_TESTS = /^(\.|~\$|node_modules$|package(-lock)?\.json$)/;
+/** Tests are often kept in these, which cannot be read. */
+const OTHER_OFFICE_FILES = /\.(doc|xls|xlsb|odt|ods|rtf)$/i;
 
 function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
   return ({ code }) => {
@@ -127,7 +129,8 @@ async function sourcesIn(folder: string): Promise<string[]> {
   const paths: string[] = [];
   for (const path of names.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => join(folder, name))) {
     if ((await stat(path).catch(unreadable(path))).isDirectory()) paths.push(...(await sourcesIn(path)));
-    else if ((isTestSource(path) || isVideo(path)) && !folderRoleOf(path)) paths.push(path);
+    else if ((isTestSource(path) || isVideo(path) || OTHER_OFFICE_FILES.test(path)) && !folderRoleOf(path))
+      paths.push(path);
   }
   return paths;
 }
@@ -154,6 +157,11 @@ async function readFolder(
   for (const path of await sourcesIn(folder)) {
     // Folders often hold recordings of earlier runs, and reading one is slow and dear.
     if (isVideo(path)) read.set(path, new Refusal('NO_TEST_FOUND', `${path} is a video. Name it to run it.`));
+    else if (OTHER_OFFICE_FILES.test(path))
+      read.set(
+        path,
+        new Refusal('NO_TEST_FOUND', `${path} is not read. If it holds tests, save it as .docx or .xlsx.`),
+      );
     else if (isWorkflowFile(path)) read.set(path, { path, cases: [] });
     else
       read.set(
