@@ -364,7 +364,7 @@ describe('the worker command', () => {
       os: expect.stringMatching(/^(Linux|Windows|macOS)/),
     });
     const folder = join(deployment.folder, 'worker-real');
-    expect(await readdir(folder)).toEqual(['worker.json']);
+    expect((await readdir(folder)).sort()).toEqual(['.gitignore', 'worker.json']);
     expect((await stat(join(folder, 'worker.json'))).mode & 0o077).toBe(0);
     const { credential } = JSON.parse(await readFile(join(folder, 'worker.json'), 'utf8'));
     expect(server.output.stderr).not.toContain(credential);
