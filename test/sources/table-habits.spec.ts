@@ -33,6 +33,9 @@ describe('a list in one cell', () => {
     ['Open the rota | Click Swap', ['Open the rota', 'Click Swap']],
     ["['Open the rota', 'Click Swap']", ['Open the rota', 'Click Swap']],
     ['1. Open the rota.2. Click Swap', ['Open the rota.', 'Click Swap']],
+    ['Open the rota → Click Swap → Click Done', ['Open the rota', 'Click Swap', 'Click Done']],
+    ['Open the rota; click Swap; click Done', ['Open the rota', 'click Swap', 'click Done']],
+    ['Open File → Export → Save', ['Open File → Export → Save']],
     ['Type red | green into Filter', ['Type red | green into Filter']],
     ['1. Type "a;2.b" into Name', ['Type "a;2.b" into Name']],
     ['1. Type 1;2.50 into Sums', ['Type 1;2.50 into Sums']],
@@ -198,4 +201,16 @@ describe('an object of JSON or YAML', () => {
       [['Given two shifts'], ['When I swap them'], ['Then both move', 'both move']],
     ]);
   });
+});
+
+it('takes no id for an action, where a row has only inputs and a result', async () => {
+  const [[id, , steps]] = await outline('a.csv', 'Test Case,Input / Condition,Expected Output\nTC-6,Age: 200,Refused');
+  expect([id, steps]).toEqual(['TC-6', [['Input / Condition: Age: 200', 'Refused']]]);
+});
+
+it('says that a precondition above the first header also holds under a later one', async () => {
+  const table = (who) => `Precondition: The user is ${who}\nTitle,Steps,Expected\nAs ${who},Click Save,Saved\n`;
+  expect(await warningsIn(table('an admin') + table('a guest'), 'a.csv')).toEqual([
+    expect.stringMatching(/^row 4: The precondition at row 1 holds here too/),
+  ]);
 });

@@ -28,13 +28,19 @@ export function withPlainNumbers(text: string): string {
 export const withListBroken = (text: string): string =>
   text.startsWith('•') ? splitOutsideQuotes(text, / (?=•)/g).join('\n') : withPlainNumbers(withLineBreaks(text));
 
-/** Steps with no numbers may be parted by bars, or be a program's list of texts. */
+const asList = (parts: string[]): string => parts.map((part) => `- ${part}`).join('\n');
+
+/** Steps with no numbers may be parted by bars, arrows or semicolons, or be a program's list of texts. */
 export function withStepsApart(text: string): string {
-  if (text.includes('\n') || /^(?:step ?)?\d/i.test(text) || !/^\[['"]|\|/.test(text)) return text;
+  if (text.includes('\n') || /^(?:step ?)?\d/i.test(text) || !/^\[['"]|[|;→>]/.test(text)) return text;
+  // Arrows also lead through a menu, as in `Open File → Save`, so each part must be an order with an object.
+  const chained = splitOutsideQuotes(text, / ?(?:→|-+>) ?|; /g);
+  if (chained.length > 2 && chained.every((part) => part.includes(' ') && looksLikeAction(part)))
+    return asList(chained);
   const listed = /^\[['"](.+)['"]\]$/.exec(text)?.[1]?.split(/['"], ?['"]/);
   const parts = listed ?? splitOutsideQuotes(text, / ?\| ?/g);
   const isList = listed ?? (parts.length > 1 && parts.filter(looksLikeStep).length * 2 > parts.length);
-  return isList ? parts.map((part) => `- ${part}`).join('\n') : text;
+  return isList ? asList(parts) : text;
 }
 
 /** Exports do not indent a list under a step. It shows in counting from 1 again, after a colon. */

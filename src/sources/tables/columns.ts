@@ -11,6 +11,8 @@ const BEST: Partial<Record<Field, RegExp[]>> = {
 };
 const OF_A_STEP = /^(steps?|testscript)./;
 const SEVERAL_STEPS = /steps(?:to\w+)?$|procedure$|schritte|^etapes|^pass?os|stappen$|^kroki|^шаги|^кроки|步骤$|手順$/;
+/** Such as `TC-06`, which says nothing of what to do. */
+export const isCode = (text: string): boolean => /^[A-Z][A-Z\d_-]*\d$/.test(text);
 const numberIn = (name: string): string | undefined => /\d+/.exec(name)?.[0];
 
 /** Beside a column of a case's own steps, these hold other parts. */
@@ -189,7 +191,7 @@ export class Columns {
   idsIn(cells: string[]): string[] {
     const numbers = this.values(cells, 'number').filter((text) => /^TC[\W_]?\d+$/i.test(text));
     const titles = this.values(cells, 'title').slice(1);
-    return [...this.values(cells, 'id'), ...numbers, ...titles.filter((text) => /^[A-Z][A-Z\d_-]*\d$/.test(text))];
+    return [...this.values(cells, 'id'), ...numbers, ...titles.filter(isCode)];
   }
 
   /** The filled cells of a row that hold the field, best first. */

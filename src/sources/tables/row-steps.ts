@@ -1,6 +1,6 @@
 import { isBlank, isRunResultUnder } from '../cases/names.js';
 import { looksLikeAction } from '../cases/wording.js';
-import type { Columns } from './columns.js';
+import { type Columns, isCode } from './columns.js';
 
 const STEP_NUMBER = /^(?:step\s*)?#?(\d+)(?:\.\d+)*[.)]?$/i;
 
@@ -65,7 +65,7 @@ export class RowSteps {
       return { action, data: [...(details ? [details] : []), ...data, ...named].join('\n'), description: details };
     }
     const title = columns.values(cells, 'title').find((text) => !isBlank(text));
-    const action = description ?? (isNumberOnly && inputs.length > 0 ? undefined : title);
+    const action = description ?? ((isNumberOnly || isCode(title ?? '')) && inputs.length > 0 ? undefined : title);
     if (action) return { action, data: [...data, ...named].join('\n'), description };
     const worded = inputs.find((at) => looksLikeAction(cells[at]!) || /^\p{L}+ \p{L}+ \p{L}/u.test(cells[at]!));
     if (worded === undefined) return { action: named.join(', '), data: data.join('\n') };

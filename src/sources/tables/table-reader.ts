@@ -34,6 +34,8 @@ export class TableReader {
   private across: Row[] = [];
   /** Whether the last row was a header. */
   private isUnderHeader = false;
+  /** Where a precondition stood above the first header, and so holds for every case. */
+  private sharedSetup: string | undefined;
   private readonly ofNoColumn = slotOf('row', '', 'data');
 
   constructor(private readonly emit: Emit) {
@@ -110,7 +112,7 @@ export class TableReader {
       ) {
         this.rows.end();
         // Across the table, a precondition is of the cases below it, and a result of the one above.
-        if (part.field === 'preconditions') this.emit({ kind: 'group', level: 7, text: '', place });
+        if (part.field === 'preconditions') this.beginGroup(place);
         this.emit({ kind: 'field', field: part.field, text: part.value, place });
         return false;
       }
@@ -123,12 +125,21 @@ export class TableReader {
     this.rows = columns && new CaseRows(columns, this.emit);
     this.isUnderHeader = columns !== undefined;
     if (!columns) {
+      if (labelOf(first)?.field === 'preconditions') this.sharedSetup ??= place;
       this.readOutsideTable({ cells, place });
       return true;
     }
     this.end();
     this.form.forgetLabels();
     return false;
+  }
+
+  private beginGroup(place: string): void {
+    this.emit({ kind: 'group', level: 7, text: '', place });
+    if (!this.sharedSetup) return;
+    const message = `The precondition at ${this.sharedSetup} holds here too. If it should not, move it under the header.`;
+    this.emit({ kind: 'warning', place, message });
+    this.sharedSetup = undefined;
   }
 
   /** Gives the rows that are held back, before what is nested in the last of them. */
