@@ -16,7 +16,7 @@ describe("a run on a worker's desktop", () => {
       selectAll,
       { kind: 'press', keys: ['Delete'] },
     ]);
-    const steps = [{ action: 'Jot Привет down, save, and wipe the page', expected: SAVED(editor.name) }];
+    const steps = [{ action: 'Jot "Привет" down, save, and wipe the page', expected: SAVED(editor.name) }];
     const run = () => world.run('anthropic', { act }, steps, { ...ON_DESKTOP, fresh: false });
     expect((await run()).status).toBe('PASSED');
     expect(await run()).toMatchObject({ status: 'PASSED', modelCalls: 0, steps: [{ engine: 'RECORDED' }] });
