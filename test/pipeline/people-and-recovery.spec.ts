@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from '@jest/globals';
 import { eventually } from '../support/eventually.js';
@@ -146,8 +146,9 @@ describe('a run', () => {
       }).split('\n');
       // Its whole group, since the program may be a script that starts the browser.
       process.kill(-pid, 'SIGKILL');
-      // Once it has been reaped, the server has seen its pipe close.
-      await eventually(() => expect(() => process.kill(Number(pid), 0)).toThrow());
+      // Its pipe closes only when the last thread has gone. A click that is sent sooner has an unknown outcome.
+      const threads = () => spawnSync('ps', ['-L', '-o', 'stat=', '-s', pid], { encoding: 'utf8' }).stdout;
+      await eventually(() => expect(threads()).not.toMatch(/^[^Z]/m));
       await world.admin.ask('{ viewer { role } }');
     };
     const run = await world.run('anthropic', interrupted(killBrowser));
