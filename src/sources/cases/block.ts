@@ -141,3 +141,8 @@ export function takenForPastResult({ text, place }: { text: string; place: strin
   const advice = 'If it must hold, put it among the expected results.';
   return { place, message: `${excerpt(text)} was taken for how an earlier run went, and is not checked. ${advice}` };
 }
+
+export function takenForStep({ text, place }: Line): SourceWarning {
+  const advice = 'If it is the title of a case, make it a heading. If not, put a "Steps" label above the list.';
+  return { place, message: `${excerpt(text)} was taken for one step, with the list under it. ${advice}` };
+}

@@ -1,6 +1,6 @@
 import type { TestCase } from '../../domain/cases/test-case.js';
 import type { InputLimits } from '../../domain/common/input-limits.js';
-import { type Block, type SourceWarning, takenForPastResult, type Values } from './block.js';
+import { type Block, type SourceWarning, takenForPastResult, takenForStep, type Values } from './block.js';
 import { CaseFinder } from './case-finder.js';
 import { bytesOfCopy, Copies } from './copies.js';
 import type { Draft } from './draft.js';
@@ -67,7 +67,9 @@ export class CaseBuilder {
     this.lookahead.end();
     const { root, warnings } = this.outline.at;
     const found = new CaseFinder(this.name, warnings, this.copies).casesIn(root, this.ledger.size);
+    const told = new Set(warnings.map(({ place }) => place));
     const doubts = found.flatMap(({ draft, testCase }) => [
+      ...[draft.likelyTitle].flatMap((line) => (line && !told.has(line.place) ? [takenForStep(line)] : [])),
       ...draft.steps.doubts,
       ...draft.pastResults.map(takenForPastResult),
       ...(draft.declared ? loneResultOf(testCase, draft.place) : []),

@@ -1,17 +1,15 @@
 import type { TestCase } from '../../domain/cases/test-case.js';
 import { CASE_PREFIX, idIn, OWN_ID } from './case-names.js';
 import type { Draft } from './draft.js';
-import { type Field, isBlank, isBlankResult } from './names.js';
+import { type Field, isBlank, isBlankResult, isNoCondition } from './names.js';
 
 /** Cases that are still to get an id must not share this one. */
 const NO_ID_YET = /^(?:tb[acd]|to ?do|n\/?a|none)$/i;
 
 /** `groups` are the drafts above it that are not cases: what they state holds for each case in them. */
 export function caseOf(own: Draft, groups: Draft[], fallbackTitle: string): TestCase {
-  const shared = (...fields: Field[]): string[] =>
-    [...groups, own]
-      .flatMap((draft) => fields.flatMap((field) => draft.part(field)))
-      .filter((text) => !(fields.includes('expected') ? isBlankResult : isBlank)(text));
+  const shared = (fields: Field[], isEmpty = isBlank): string[] =>
+    [...groups, own].flatMap((draft) => fields.flatMap((field) => draft.part(field))).filter((text) => !isEmpty(text));
   const [prefix = ''] = OWN_ID.exec(own.heading) ?? [];
   const headingId = idIn(own.heading);
   const ids = [...own.part('id').map((id) => id.replace(/^`(.*)`$/, '$1')), ...(headingId ? [headingId] : [])].filter(
@@ -40,12 +38,12 @@ export function caseOf(own: Draft, groups: Draft[], fallbackTitle: string): Test
       above ||
       fallbackTitle,
     description: description || null,
-    tags: [...new Set(shared('tags'))],
+    tags: [...new Set(shared(['tags']))],
     ...(background.length > 0 && { background }),
-    preconditions: shared('preconditions'),
+    preconditions: shared(['preconditions'], isNoCondition),
     steps,
-    postconditions: shared('postconditions'),
-    passCriteria: shared('expected', 'passCriteria'),
-    failCriteria: shared('failCriteria'),
+    postconditions: shared(['postconditions'], isNoCondition),
+    passCriteria: shared(['expected', 'passCriteria'], isBlankResult),
+    failCriteria: shared(['failCriteria']),
   };
 }

@@ -6,7 +6,7 @@ import { bytesOfCopy } from './copies.js';
 import { StepList } from './step-list.js';
 import { sentencesOf } from './typed-text.js';
 import { type Field, isBlank, isRunResult, labelOf } from './names.js';
-import { looksLikeStep } from './wording.js';
+import { isPlainlyWorded, looksLikeStep } from './wording.js';
 
 const OUTCOMES = ['expected', 'passCriteria', 'failCriteria', 'postconditions'] as const;
 const SHARED = [...OUTCOMES, 'title', 'tags', 'preconditions', 'data'] as const;
@@ -198,7 +198,14 @@ export class Draft {
     const stepLike = guessed.filter(({ text }) => looksLikeStep(text)).length;
     if (guessed.some(({ marker }) => marker === 'number')) return stepLike > 0;
     if (guessed.some(({ marker }) => marker)) return stepLike * 2 >= guessed.length;
-    return steps.length > 1 && steps.steps().every(({ action }) => sentencesOf(action).length <= 2);
+    const actions = steps.steps().map(({ action }) => action);
+    if (steps.length > 1) return actions.every((action) => sentencesOf(action).length <= 2);
+    // Beside other sections, a lone sentence may only introduce them.
+    return this.isAlone && actions.some(isPlainlyWorded);
+  }
+
+  private get isAlone(): boolean {
+    return !this.before && !this.after && this.children.length === 0;
   }
 
   /** It has begun like a case, so to pass it over would hide a test that did not run. */
@@ -210,6 +217,12 @@ export class Draft {
   get isGuess(): boolean {
     const namesResults = this.steps.namesResults || OUTCOMES.some((field) => this.part(field).length > 0);
     return !this.declared && !this.labelled && !this.isNamed && !namesResults;
+  }
+
+  /** A step that may be the title of a case, where nothing says that all of them are one case. */
+  get likelyTitle(): Line | undefined {
+    const isOneCase = this.stepsName !== '' || this.isNamed || this.isListed || this.part('expected').length > 0;
+    return isOneCase ? undefined : this.steps.heads.likelyTitle;
   }
 
   /** It only lists facts, as a section of the case above it does. */

@@ -14,7 +14,7 @@ import {
 } from './names.js';
 import { LABEL_LINE, type Position, type Section, TITLE_LINE } from './position.js';
 import { resultOfStep } from './step-results.js';
-import { looksLikeAction, looksLikeStep } from './wording.js';
+import { isPlainlyWorded, looksLikeAction, looksLikeStep } from './wording.js';
 
 /** A label that is not known, or that is only implied, has no name. */
 export type Opening = Omit<Label, 'name'> & { name?: string };
@@ -107,9 +107,7 @@ export class Filing implements Position {
   addToSection(line: Line): void {
     const { section, draft } = this;
     if (!section) {
-      const beginsGuess =
-        line.marker ?? (!line.literal && looksLikeAction(line.text) && draft.part('description').length < 2);
-      return draft.steps.head || beginsGuess ? this.addToSteps(line) : this.describe(line);
+      return draft.steps.head || this.beginsGuess(line) ? this.addToSteps(line) : this.describe(line);
     }
     const { field, name = '', label } = section;
     if (!section.first && /^\W*test/i.test(name) && namesPlainResult(name) && reportsRun(line.text)) {
@@ -151,6 +149,13 @@ export class Filing implements Position {
   addCaption(line: Line): void {
     line.isCaption = true;
     this.draft.add('description', line);
+  }
+
+  private beginsGuess({ marker, literal, text, entry }: Line): boolean {
+    if (marker) return true;
+    if (literal || this.draft.part('description').length > 1) return false;
+    // A file, or what follows its title, may begin with a check.
+    return looksLikeAction(text) || (entry! <= 1 && isPlainlyWorded(text));
   }
 
   /** What a run showed is worded as results are, and may take paragraphs. */

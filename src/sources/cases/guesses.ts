@@ -3,7 +3,15 @@ import { excerpt, type SourceWarning } from './block.js';
 import { namesCase } from './case-names.js';
 import type { Draft } from './draft.js';
 import { PROMPT_NAME } from './refusals.js';
-import { actsOnScreen, asksForCheck, looksLikeAction, looksLikeCheck, looksLikeResult, mayBeOrder } from './wording.js';
+import {
+  actsOnScreen,
+  asksForCheck,
+  isPlainlyWorded,
+  looksLikeAction,
+  looksLikeCheck,
+  looksLikeResult,
+  mayBeOrder,
+} from './wording.js';
 
 /** How sure it is that a list with no label is a test. */
 export type Standing = 'evident' | 'doubtful' | 'noTest';
@@ -25,6 +33,10 @@ const NAMES_GUIDE =
 /** Its list may only help with the tests beside it. */
 const NAMES_AID =
   /^\P{L}*(?:install|debug|note)\b|(?:set-?up|preparations?|pre-?flight|clean-? ?up|requirements|conventions)\W*$/iu;
+
+/** What is done to get a program running, and seldom to test it. */
+const OF_TOOLS =
+  /\b(?:terminal|command[- ](?:line|prompt)|docker|git (?:clone|pull|checkout)|(?:npm|yarn|pnpm|pip3?|mvn|gradle) \w|clone .{0,30}\brepo|install .{0,20}\bdependencies|(?:start|run) .{0,20}\b(?:server|backend))|\B\.env\b/i;
 
 /** Headings of lists that nobody is to carry out as a test, in any document. */
 const NAMES_NO_TEST = new RegExp(
@@ -66,7 +78,8 @@ function signsIn(
       lines.some(asksForCheck) ||
       (isOfTests && lines.some(looksLikeCheck)) ||
       (expected !== null && (isOrder || asksForCheck(expected)));
-    return { isOrder, isCheck, isOnScreen: isOrder && lines.some(actsOnScreen) };
+    const isOnScreen = (isOrder && lines.some(actsOnScreen)) || (/["“]/.test(action) && isPlainlyWorded(action));
+    return { isOrder, isCheck, isOnScreen };
   });
   const most = (holds: (item: (typeof items)[number]) => boolean): boolean =>
     items.filter(holds).length * 2 >= items.length;
@@ -78,11 +91,19 @@ function signsIn(
   return { acts, checks, areSteps, isPlain };
 }
 
+/** Its name, or else its tools or the name above it, are those of a setup. */
+function mayOnlyPrepare({ heading, parent, guessed }: Draft, checks: boolean): boolean {
+  const isAid = (name = ''): boolean => NAMES_AID.test(name.slice(0, 99));
+  const usesTools = (): boolean => guessed.some(({ text }) => OF_TOOLS.test(text.slice(0, 500)));
+  return isAid(heading) || (!checks && (isAid(parent?.heading) || usesTools()));
+}
+
 /** A guess is in doubt unless its words show a test: things done on a screen, or checks in a document of tests. */
 export function standingOf(draft: Draft, file: string, isAmidOtherText: boolean): Standing {
   const isNamed = draft.isNamed || namesCase(draft.titleLine?.text ?? '');
-  if (draft.declared || draft.labelled || isNamed || draft.steps.scenario.isWhole) return 'evident';
+  if (draft.declared || isNamed || draft.steps.scenario.isWhole) return 'evident';
   if (file === PROMPT_NAME || /^(?:setup|teardown)\./i.test(basename(file))) return 'evident';
+  if (draft.labelled) return /set-?up/i.test(draft.stepsName) && !draft.checksSomething ? 'doubtful' : 'evident';
   const { isOfTests, isOfOther } = settingOf(draft, file);
   if (!draft.isGuess && !isAmidOtherText && !isOfOther) return 'evident';
   const heading = draft.heading.slice(0, 99);
@@ -100,7 +121,7 @@ export function standingOf(draft: Draft, file: string, isAmidOtherText: boolean)
     );
   if (isOfOther) return isOfTests || (acts && checks && areSteps) ? 'doubtful' : 'noTest';
   if (isPlain || (isOfTests && isList && areSteps && (acts || checks)))
-    return (isAmidOtherText && !isOfTests) || hasOddParagraph || NAMES_AID.test(heading) ? 'doubtful' : 'evident';
+    return (isAmidOtherText && !isOfTests) || hasOddParagraph || mayOnlyPrepare(draft, checks) ? 'doubtful' : 'evident';
   const mayBeTest = acts || areSteps || draft.guessed.some(({ marker }) => marker === 'number');
   return isOfTests || (mayBeTest && !isAmidOtherText) ? 'doubtful' : 'noTest';
 }

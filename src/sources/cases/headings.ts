@@ -51,6 +51,14 @@ function isCaseNamed({ draft }: Position, { field, value }: Label, level: number
   return next?.kind === 'heading' && !isList(field) && field !== 'description' && draft.partLevel === 0;
 }
 
+/** Results that are headed as the parts of a case with none are that case's, though another section stands between. */
+export function isPastSection({ draft }: Position, { field }: Label, level: number): boolean {
+  const { parent } = draft;
+  if (!parent || !isOutcome(field) || level !== draft.level || level !== parent.partLevel) return false;
+  const isCase = draft.partLevel > 0 || draft.stepsName !== '' || draft.isNamed || draft.declared;
+  return !isCase && parent.stepsName !== '' && parent.steps.length > 0 && parent.part(field).length === 0;
+}
+
 /** A part beside the cases, and not in the last of them, is shared by them all. */
 export function isSharedPart({ draft }: Position, { field }: Label, level: number): boolean {
   const isBeside = draft.partLevel === 0 ? level < draft.level : level <= draft.level && level < draft.partLevel;

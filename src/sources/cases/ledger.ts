@@ -1,4 +1,5 @@
 import { type Line, type SourceWarning, unused } from './block.js';
+import { isFact } from './draft.js';
 import { type Leftover, mayMatter, type Outcome } from './leftovers.js';
 import { carriesOn } from './lines.js';
 import { labelOf } from './names.js';
@@ -25,7 +26,9 @@ export class Ledger {
     const { draft } = at;
     if (draft !== before && draft.heading !== '' && draft.place === line.place) draft.titleLine = line;
     const section = at.section ?? (draft === before ? open : undefined);
-    this.entries.push({ line: slim(line), draft, section, stepsAbove: draft.steps.length });
+    // The facts that head a case count as its steps until it shows others.
+    const isHeader = draft.guessed.at(-1) === line && isFact(line) && isFact(draft.guessed[0]!);
+    this.entries.push({ line: slim(line), draft, section, stepsAbove: isHeader ? 0 : draft.steps.length });
   }
 
   /** One warning for each part that has unused lines that may matter, less those that `told` has the place of. */

@@ -1,6 +1,7 @@
 import {
   COMPOUND_NAMES,
   EXPECTED_STEMS,
+  NONE_WORDS,
   OF_THE_TEST,
   PAST_RUN_STEMS,
   PLAIN_RESULTS,
@@ -134,6 +135,8 @@ const holdsFigure = (name: string, isBare: boolean): boolean =>
 export function labelOf(text: string): Label | undefined {
   const [, name = text, value = ''] = /^(.{1,60}?)(?:[:：]-?|\s[-–—]\s|\s?(?:=>|->|→))\s*(.*)$/s.exec(text) ?? [];
   const field = fieldNamed(name);
+  // YAML's marks for text in the lines below are typed in documents too.
+  if (field && isList(field) && /^[>|][-+]?$/.test(value)) return { field, name, value: '' };
   // In `Expected (as a guest): …`, the result holds only then.
   const condition = field === 'expected' && value ? /\([^()]{3,}\)/.exec(name)?.[0] : undefined;
   if (condition) return { field: 'expected', name, value: `${condition} ${value}` };
@@ -173,3 +176,11 @@ export const isBlank = (text: string): boolean => isBlankResult(text) || isNone(
 /** As a result, `None` may be the very text to see, so it is left for the review to point out. */
 export const isBlankResult = (text: string): boolean => /^(?:n\/?a|[-–—]*)\.?$/i.test(text.trim());
 export const isNone = (text: string): boolean => /^none\.?$/i.test(text.trim());
+
+const NO_CONDITION = new RegExp(
+  `^(?:${anyOf(NONE_WORDS)}|(?:thereare)?no(?:ne)?(?:special|specific)?(?:(?:pre|post)(?:condition|requisite)s?|setup)?(?:required|needed)?)$`,
+);
+
+/** As a condition, `No` and its like say that there is none. As data or a result, they may be a value. */
+export const isNoCondition = (text: string): boolean =>
+  isBlank(text) || (text.length < 50 && !/["“`\d#]/.test(text) && NO_CONDITION.test(squash(text)));

@@ -1,4 +1,4 @@
-import type { Block, Heading, Line } from './block.js';
+import { type Block, excerpt, type Heading, type Line, type SourceWarning } from './block.js';
 import { namesCase } from './case-names.js';
 import { splitExpected } from './expectations.js';
 import type { Filing } from './filing.js';
@@ -7,6 +7,7 @@ import {
   headsPart,
   isIdAboveTitle,
   isInHeader,
+  isPastSection,
   isPastTable,
   isSharedPart,
   namesTitle,
@@ -65,7 +66,16 @@ function labelOfHeading(text: string): Label | undefined {
 function openPart(at: Filing, label: Label, level: number, line: Line): void {
   // An unknown section among the parts of a case does not take the later ones for its own.
   if (level === at.draft.level && at.draft.isAside && at.draft.parent!.steps.length === 0) at.draft = at.draft.parent!;
+  if (isPastSection(at, label, level)) {
+    if (at.draft.hasSteps) at.warnings.push(takenForOuterPart(line, at.draft.heading));
+    at.draft = at.draft.parent!;
+  }
   if (isSharedPart(at, label, level)) at.draft = at.draft.parent!;
   at.draft.partLevel ||= level;
   at.open(label, level, line);
+}
+
+function takenForOuterPart({ text, place }: Line, section: string): SourceWarning {
+  const advice = "If it is that section's own, make its heading a deeper one.";
+  return { place, message: `${excerpt(text)} was given to the steps above ${excerpt(section)}. ${advice}` };
 }

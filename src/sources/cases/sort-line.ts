@@ -1,4 +1,4 @@
-import { type Block, excerpt, type Line, resultsWithoutSteps, type SourceWarning, unused } from './block.js';
+import { type Block, type Line, resultsWithoutSteps, type SourceWarning, takenForStep, unused } from './block.js';
 import { namesCase } from './case-names.js';
 import { isFact, isOutcome, OUTCOME_SENTENCE } from './draft.js';
 import { splitExpected } from './expectations.js';
@@ -34,6 +34,7 @@ import {
   headsCases,
   holdsCase,
   isTitle,
+  leadsToTitle,
   numbersCase,
   repeatsOpener,
   standsAboveCase,
@@ -144,7 +145,8 @@ function sortLabel(at: Filing, label: Label, line: Line, next: Block | undefined
 
 function sortText(at: Filing, line: Line, next: Block | undefined): void {
   if (isTitle(at, line, at.head, next)) return sortAsHeading(at, line, next);
-  if (introducesSteps(at, line, next) || followsPreconditions(at, line, next)) return at.describe(line);
+  if (introducesSteps(at, line, next) || followsPreconditions(at, line, next) || leadsToTitle(at, line, next))
+    return at.describe(line);
   const outcome = line.marker || at.section?.field === 'postconditions' ? null : OUTCOME_SENTENCE.exec(line.text);
   if (outcome) {
     const field = outcome.groups?.passes ? 'passCriteria' : 'failCriteria';
@@ -168,11 +170,6 @@ function isResultAfterAll(at: Filing, { field, value }: Label, line: Line, next:
   if (value && line.stressed === false && (section.label?.stressed ?? section.level < LABEL_LINE)) return true;
   if (!line.stressed || !section.label?.stressed) at.warnings.push(unused(line));
   return false;
-}
-
-function takenForStep({ text, place }: Line): SourceWarning {
-  const advice = 'If it is the title of a case, make it a heading. If not, put a "Steps" label above the list.';
-  return { place, message: `${excerpt(text)} was taken for one step, with the list under it. ${advice}` };
 }
 
 function takenForMoreSteps({ place }: Line): SourceWarning {

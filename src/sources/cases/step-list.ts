@@ -11,6 +11,7 @@ import {
   splitExpected,
   turnsIn,
 } from './expectations.js';
+import { ListHeads } from './list-heads.js';
 import { isBlank, isRunResult, labelIn, namesExpectation, namesPlainResult } from './names.js';
 import { finished, type OpenStep, type Scenario, scenarioOf } from './open-steps.js';
 import { actsThenChecks, looksLikeAction, looksLikeCheck, mayBeOrder, mentionsCheck } from './wording.js';
@@ -24,6 +25,7 @@ export class StepList {
   /** The ledger's entries for the lines of its actions and results, and for those of its data. */
   readonly entries: number[] = [];
   readonly dataEntries: number[] = [];
+  readonly heads = new ListHeads();
   /** The line that began the last step. A heading has a negative indent. */
   head: Line | undefined;
   /** A result of one of its steps has a label. */
@@ -93,6 +95,7 @@ export class StepList {
   clear(): void {
     this.open.length = this.wordy.length = this.entries.length = this.dataEntries.length = 0;
     this.doubtful.clear();
+    this.heads.clear();
     this.head = undefined;
   }
 
@@ -115,6 +118,7 @@ export class StepList {
     const step = this.open.at(-1);
     const [run, data] = [sizeOf(step?.action) + sizeOf(step?.expected), sizeOf(step?.data)];
     this.sort(line);
+    this.heads.add(line, this.head === line);
     if (line.entry === undefined) return;
     // What the step has gained shows where the line went, whichever way it took.
     if (step !== this.open.at(-1) || run !== sizeOf(step?.action) + sizeOf(step?.expected))

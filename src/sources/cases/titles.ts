@@ -117,6 +117,13 @@ export function standsAboveCase({ draft, section, previous }: Position, line: Li
   return isApart && (!section || section.first !== undefined) && !holdsStep(line.text) && !/[.!]$/.test(line.text);
 }
 
+/** A line that is apart from a case's results, and just above the next title, is no result. */
+export function leadsToTitle({ section }: Position, line: Line, next: Block | undefined): boolean {
+  if (!section?.first || !isOutcome(section.field) || line.marker || line.after !== 'gap') return false;
+  if (next?.kind !== 'line' || next.after === 'gap' || next.marker || !namesCase(next.text)) return false;
+  return !holdsStep(line.text) && !namesCase(line.text) && !line.bold && !/[.!]$/.test(line.text);
+}
+
 /** `Test cases:` heads some, as does an item that has it under it. */
 export function headsCases(line: Line, next: Block | undefined): boolean {
   if (next?.kind !== 'line') return false;

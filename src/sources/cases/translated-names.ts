@@ -1,6 +1,12 @@
 /** These may as well name how an earlier run went. */
 export const PLAIN_RESULTS = 'Ergebnis, Résultat, Resultado, Risultato, Resultaat, Wynik, Rezultat, Hasil, Результат';
 
+/** What stands under a label of conditions where there are none. */
+export const NONE_WORDS =
+  'Nothing, Nil, Not applicable, Not required, Keine, Entfällt, Aucun, Aucune, Néant, Ninguno, Ninguna, No aplica, ' +
+  'Nenhum, Nenhuma, Não há, Não se aplica, Nessuno, Nessuna, Geen, Brak, Yok, Tidak ada, Không, Không có, ' +
+  'Нет, Отсутствует, Отсутствуют, Не требуется, Немає, Відсутні, 无, 無, 暂无, 没有, なし, 無し, 特になし, 없음, 해당 없음';
+
 /** The commonest names of a case's parts in other languages, as people write them. */
 export const TRANSLATED_NAMES = {
   id: [

@@ -1,3 +1,4 @@
+import { readWording } from '../../engines/direct/read-wording.js';
 import { outsideQuotes } from './typed-text.js';
 
 /** These are verbs only before an article or a quotation. */
@@ -27,7 +28,7 @@ const ACTION = new RegExp(
 const LEAD_IN =
   /^(?:\[[^\]]{1,30}\] |after step \d+: |(?:in|on|from|at|under|as|using|if|once|before|after|while|with) [^,]{1,100}, )/i;
 /** Whatever is done "and verified" is a step, however it begins. */
-const THEN_VERIFIED = /(?:,| and| to) (?:verify|ensure that|make sure|check (?:that|if)) /i;
+const THEN_VERIFIED = /(?:,| and| to| [-–—]) (?:verify|ensure that|make sure|check (?:that|if)) /i;
 const CHECK =
   /^(?:verify|ensure|confirm|assert|validate|observe|expect|make sure|(?:check|test) (?:that|if|whether)|then|(?:the )?test (?:passes|fails))\b|\b(?:should|must|shows?|displays|appears?|(?:is|are) (?:not )?(?:displayed|shown|visible))\b/i;
 const RESULT_VERB =
@@ -121,6 +122,10 @@ const ON_SCREEN = new RegExp(
 /** An action that is done on a screen, where `Add`, `Remove` or `Install` may as well begin a change or a task. */
 export const actsOnScreen = (text: string): boolean =>
   looksLikeAction(text) && ON_SCREEN.test(text.replace(LEAD_IN, ''));
+
+/** It can be carried out with no model. */
+export const isPlainlyWorded = (text: string): boolean =>
+  text.length <= 500 && readWording(text, 'instruction').understood;
 
 /** A check that is asked for, where `should` and `shows` may as well state a feature. */
 export const asksForCheck = (text: string): boolean =>
