@@ -36,6 +36,8 @@ describe('a list in one cell', () => {
     ['Open the rota → Click Swap → Click Done', ['Open the rota', 'Click Swap', 'Click Done']],
     ['Open the rota; click Swap; click Done', ['Open the rota', 'click Swap', 'click Done']],
     ['Open File → Export → Save', ['Open File → Export → Save']],
+    ['1. Open it 2. Click A\n3. Click B 4. Reload', ['Open it', 'Click A', 'Click B', 'Reload']],
+    ['1. Open it\n2. Choose row 3. Reload', ['Open it', 'Choose row 3. Reload']],
     ['Type red | green into Filter', ['Type red | green into Filter']],
     ['1. Type "a;2.b" into Name', ['Type "a;2.b" into Name']],
     ['1. Type 1;2.50 into Sums', ['Type 1;2.50 into Sums']],
@@ -212,5 +214,15 @@ it('says that a precondition above the first header also holds under a later one
   const table = (who) => `Precondition: The user is ${who}\nTitle,Steps,Expected\nAs ${who},Click Save,Saved\n`;
   expect(await warningsIn(table('an admin') + table('a guest'), 'a.csv')).toEqual([
     expect.stringMatching(/^row 4: The precondition at row 1 holds here too/),
+  ]);
+});
+
+it('takes "none" in any language for no precondition, also beside a later step', async () => {
+  const sheet = 'Title,Preconditions,Step,Expected\nA,无,Open it,It loads\n,Keine,Click Save,Saved is shown';
+  expect(await quietly('a.csv', sheet)).toEqual([
+    [
+      ['Open it', 'It loads'],
+      ['Click Save', 'Saved is shown'],
+    ],
   ]);
 });

@@ -14,11 +14,15 @@ const INLINE_NUMBER = /(?:(?: ?[,;|]| -+>| →)? |\\n)(?=(?:step ?(\d+) ?[:.)-]|
 
 /** Breaks `1. Open it 2. Close it` into lines, where the numbers count up and none is the end of a sentence. */
 export function withLineBreaks(text: string): string {
-  if (!/^(?:step ?)?1 ?[:.)-]/i.test(text) || text.includes('\n')) return text;
+  if (!/^(?:step ?)?1 ?[:.)-]/i.test(text)) return text;
+  const starts = new Map([...text.matchAll(/\n\s?(?:step ?)?(\d+)/gi)].map((found) => [Number(found[1]), found.index]));
+  // Where the second item has a line of its own, a figure inside a line is a value.
+  if (text.includes('\n') && (starts.size === 0 || starts.has(1) || starts.has(2))) return text;
   const bare = outsideQuotes(text);
   let next = 2;
   return text.replace(INLINE_NUMBER, (gap, step: string | undefined, number: string | undefined, at: number) => {
-    const isValue = gap === ' ' && !step && endsMidSentence(text.slice(0, at));
+    while ((starts.get(next) ?? at) < at) next++;
+    const isValue = starts.has(next) || (gap === ' ' && !step && endsMidSentence(text.slice(0, at)));
     return bare[at] === gap[0] && !isValue && Number(step ?? number) === next && next++ ? '\n' : gap;
   });
 }

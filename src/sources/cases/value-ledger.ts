@@ -2,7 +2,7 @@ import type { TestCase } from '../../domain/cases/test-case.js';
 import { excerpt, type Slot, type SourceWarning, type Values } from './block.js';
 import type { Draft } from './draft.js';
 import { readLine } from './lines.js';
-import { isBlank, isRunResult, labelOf } from './names.js';
+import { fieldNamed, isBlank, isNoCondition, isRunResult, labelOf } from './names.js';
 import { sentencesOf } from './typed-text.js';
 import { holdsStep, looksLikeAction, looksLikeCheck, looksLikeResult } from './wording.js';
 import { CaseWords, Texts } from './case-words.js';
@@ -120,6 +120,7 @@ export class ValueLedger {
           !looksLikeAction(line) &&
           words?.isOnlyData(line) === true;
         if (!isData && (isBlank(line) || words?.used.hasExactly(line))) continue;
+        if (isNoCondition(line) && fieldNamed(slot.name)?.endsWith('conditions')) continue;
         if (!isData && !mayMatter(line, marker === 'number', slot, words, own !== undefined)) continue;
         if (!isData && (words?.used.has(line) || (slot.role !== 'part' && isPrecondition(line)))) continue;
         const loss = losses.get(slot);

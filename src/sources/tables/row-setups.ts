@@ -1,5 +1,5 @@
 import { type Emit, excerpt } from '../cases/block.js';
-import { isBlank } from '../cases/names.js';
+import { isNoCondition } from '../cases/names.js';
 import { looksLikeAction } from '../cases/wording.js';
 import type { Columns } from './columns.js';
 
@@ -25,7 +25,7 @@ export class RowSetups {
   /** The row's new preconditions of the case, or else what must come just before its action. */
   read(cells: string[], action: string, isTitled: boolean, place: string): { preconditions: string[]; setup: string } {
     const { columns, ofCase } = this;
-    const filled = columns.of('preconditions').filter((at) => !isBlank(cells[at] ?? ''));
+    const filled = columns.of('preconditions').filter((at) => !isNoCondition(cells[at] ?? ''));
     const fresh = filled.filter((at) => !ofCase.has(cells[at]!));
     const isOfCase =
       !this.hasSteps ||
