@@ -226,3 +226,8 @@ it('takes "none" in any language for no precondition, also beside a later step',
     ],
   ]);
 });
+
+it('gives a case the same id whether or not its number was saved with a point', async () => {
+  const cases = await outline('a.csv', 'ID,Title,Steps\n412.0,A,Click Save\n5.0,B,Click Save\n7.1,C,Click Save');
+  expect(cases.map(([id]) => id)).toEqual(['412', null, '7.1']);
+});

@@ -191,7 +191,9 @@ export class Columns {
   idsIn(cells: string[]): string[] {
     const numbers = this.values(cells, 'number').filter((text) => /^TC[\W_]?\d+$/i.test(text));
     const titles = this.values(cells, 'title').slice(1);
-    return [...this.values(cells, 'id'), ...numbers, ...titles.filter(isCode)];
+    // Some programs save the whole numbers of a column with gaps as `412.0`.
+    const ids = this.values(cells, 'id').map((text) => text.replace(/^(\d+)\.0$/, '$1'));
+    return [...ids, ...numbers, ...titles.filter(isCode)];
   }
 
   /** The filled cells of a row that hold the field, best first. */
