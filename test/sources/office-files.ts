@@ -5,7 +5,7 @@ const SHEET = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main';
 const WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
 
 const escaped = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
-const relations = (list) =>
+export const relations = (list) =>
   `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${list
     .map(([type, target], at) => `<Relationship Id="r${at}" Type="${OFFICE}/${type}" Target="${target}"/>`)
     .join('')}</Relationships>`;
@@ -23,11 +23,12 @@ function sheetCell(value, address) {
 }
 
 /** Each sheet is its rows, or the XML of its rows. */
-export function workbook(sheets) {
+export function workbook(sheets, otherParts = {}) {
   const names = Object.keys(sheets);
   const row = (cells, at) =>
     `<row r="${at + 1}">${cells.map((value, column) => sheetCell(value, 'ABCDEFGHIJ'[column] + (at + 1))).join('')}</row>`;
   return zip({
+    ...otherParts,
     'xl/workbook.xml': `<workbook xmlns="${SHEET}" xmlns:r="${OFFICE}"><sheets>${names
       .map((name, at) => `<sheet name="${name}" sheetId="${at + 1}" r:id="r${at}"/>`)
       .join('')}</sheets></workbook>`,

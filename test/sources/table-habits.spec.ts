@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { inCells } from './cells.js';
-import { workbook } from './office-files.js';
+import { relations, workbook } from './office-files.js';
 import { brief, outline, read, warningsIn } from './read.js';
 
 const json = JSON.stringify;
@@ -230,4 +230,29 @@ it('takes "none" in any language for no precondition, also beside a later step',
 it('gives a case the same id whether or not its number was saved with a point', async () => {
   const cases = await outline('a.csv', 'ID,Title,Steps\n412.0,A,Click Save\n5.0,B,Click Save\n7.1,C,Click Save');
   expect(cases.map(([id]) => id)).toEqual(['412', null, '7.1']);
+});
+
+it("points out a step or a result in a sheet's notes and text boxes, and no other remark", async () => {
+  const note = (ref, text) =>
+    `<comment ref="${ref}"><text><r><t>Reviewer:</t></r><r><t>\n${text}</t></r></text></comment>`;
+  const box = (...lines) => `<xdr:txBody>${lines.map((line) => `<a:p><a:t>${line}</a:t></a:p>`).join('')}</xdr:txBody>`;
+  const rows = [
+    ['Title', 'Steps'],
+    ['A', 'Click Save'],
+  ];
+  const book = workbook(
+    { Rota: rows },
+    {
+      'xl/worksheets/_rels/sheet1.xml.rels': relations([
+        ['comments', '../comments1.xml'],
+        ['drawing', '/xl/drawings/drawing1.xml'],
+      ]),
+      'xl/comments1.xml': `<comments>${note('A2', 'Good title')}${note('B2', 'Expected: Saved')}</comments>`,
+      'xl/drawings/drawing1.xml': `<xdr:wsDr>${box('Draft')}${box('Afterwards', '1. Click Undo')}</xdr:wsDr>`,
+    },
+  );
+  expect(await warningsIn(book, 'a.xlsx')).toEqual([
+    expect.stringMatching(/^Rota, the note at B2: "Expected: Saved"/),
+    expect.stringMatching(/^Rota, a text box: "Click Undo"/),
+  ]);
 });

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { crc32 } from 'node:zlib';
-import { type Handler, Parser } from 'htmlparser2';
+import { type Handler, parseDocument, Parser } from 'htmlparser2';
 import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl';
 import type { InputLimits } from '../../domain/common/input-limits.js';
 import { megabytes, requireMemory, tooLarge } from '../cases/refusals.js';
@@ -56,6 +56,10 @@ export class Archive {
     let text = '';
     for await (const chunk of this.chunksOf(part)) text += chunk;
     return text;
+  }
+
+  async treeOf(part: string): Promise<ReturnType<typeof parseDocument>> {
+    return parseDocument(await this.textOf(part), { xmlMode: true });
   }
 
   /** Hands a part's XML to the handler, and pauses after each piece of it. */

@@ -2,6 +2,7 @@ import { type Emit, excerpt } from '../cases/block.js';
 import { cellText } from '../tables/rich-text.js';
 import { TableReader } from '../tables/table-reader.js';
 import { Archive } from './archive.js';
+import { pointOutRemarks } from './sheet-remarks.js';
 import type { Prose, ProseReader, Reader } from './source.js';
 import { Workbook } from './workbook.js';
 
@@ -56,7 +57,11 @@ async function readSheet(book: Workbook, { name, part }: Workbook['sheets'][numb
 }
 
 export const read: Reader = async (source, emit, limits) => {
-  const book = await Workbook.open(await Archive.open(source, limits));
-  for (const sheet of book.sheets) await readSheet(book, sheet, emit);
+  const archive = await Archive.open(source, limits);
+  const book = await Workbook.open(archive);
+  for (const sheet of book.sheets) {
+    await readSheet(book, sheet, emit);
+    await pointOutRemarks(archive, sheet, emit);
+  }
   await book.finish();
 };

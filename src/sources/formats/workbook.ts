@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { DomUtils, type Handler, parseDocument } from 'htmlparser2';
+import { DomUtils, type Handler } from 'htmlparser2';
 import { format, isDateFormat } from 'numfmt';
 import { requireMemory, tooLarge } from '../cases/refusals.js';
 import type { Archive } from './archive.js';
@@ -31,7 +31,7 @@ const MOST_CELLS = 50_000_000;
 const MERGED_DOWN = /<(?:\w+:)?mergeCell ref="([A-Z]+)(\d+):[A-Z]+(?!\2")(\d+)"/g;
 
 const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
-const all = (name: string, within: Parameters<typeof DomUtils.getElementsByTagName>[1]): Element[] =>
+export const all = (name: string, within: Parameters<typeof DomUtils.getElementsByTagName>[1]): Element[] =>
   DomUtils.getElementsByTagName((tag) => localName(tag) === name, within);
 
 const isOn = (value = '1'): boolean => /^(?:1|true)$/.test(value);
@@ -98,10 +98,8 @@ export class Workbook {
   }
 
   static async open(archive: Archive): Promise<Workbook> {
-    const tree = async (part: string): Promise<ReturnType<typeof parseDocument>> =>
-      parseDocument(await archive.textOf(part), { xmlMode: true });
-    const book = await tree('xl/workbook.xml');
-    const links = all('Relationship', await tree('xl/_rels/workbook.xml.rels')).map(({ attribs }) => attribs);
+    const book = await archive.treeOf('xl/workbook.xml');
+    const links = all('Relationship', await archive.treeOf('xl/_rels/workbook.xml.rels')).map(({ attribs }) => attribs);
     const partOf = (isIt: (link: Attributes) => unknown): string =>
       posix.resolve('/xl', links.find(isIt)?.Target ?? '').slice(1);
     const sheets = all('sheet', book).map(({ attribs }) => {
@@ -110,7 +108,7 @@ export class Workbook {
     });
     if (sheets.length === 0 || sheets.some(({ part }) => !archive.parts.has(part)))
       throw new Error('it is not a whole Excel workbook. Save it again from Excel.');
-    const styles = await tree('xl/styles.xml');
+    const styles = await archive.treeOf('xl/styles.xml');
     const codes = new Map<string | undefined, string | undefined>(Object.entries(BUILT_IN_FORMATS));
     for (const { attribs } of all('numFmt', styles)) codes.set(attribs.numFmtId, attribs.formatCode);
     const strikes = all('font', all('fonts', styles)).map((font) =>
