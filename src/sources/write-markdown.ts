@@ -4,7 +4,7 @@ import { namesCase } from './cases/case-names.js';
 import { readLine } from './cases/lines.js';
 import { splitExpected } from './cases/expectations.js';
 import { labelOf } from './cases/names.js';
-import { gherkinOf, isPlaceholder } from './cases/wording.js';
+import { gherkinOf, isPlaceholder, isScenario } from './cases/wording.js';
 import { plainText } from './formats/markdown-inline.js';
 
 /** Whether a line of Markdown that holds this text gives just this text back. */
@@ -28,12 +28,10 @@ function entry(prefix: string, text: string, indent: string, isPlain = readsBack
   return [prefix, ...[fence, ...text.split('\n'), fence].map((line) => indent + line)].join('\n');
 }
 
-const isScenario = (steps: CaseStep[]): boolean =>
-  ['given', 'then'].every((word) => steps.some(({ action }) => gherkinOf(action).word === word));
-
 function stepLines({ action, expected, data }: CaseStep, at: number, steps: CaseStep[]): string {
   // After a `Given`, a `Then` or an `And` would be read as a check.
-  const gainsCheck = expected === null && /then|and/.test(gherkinOf(action).word) && isScenario(steps);
+  const gainsCheck =
+    expected === null && /then|and/.test(gherkinOf(action).word) && isScenario(steps.map((step) => step.action));
   const marker = `${at + 1}.`;
   const indent = ' '.repeat(marker.length + 1);
   const results = expected?.split('\n').every((line) => readsBack(line))

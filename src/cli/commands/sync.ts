@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { Refusal } from '../../domain/common/refusal.js';
 import { withApi } from '../client/api.js';
+import { choosingToRun } from '../client/password-choice.js';
 import { repeated, type ReportOptions } from '../shell/options.js';
 import { type RunOptions, suiteSettingsFrom, tagFilterFrom, withRunOptions } from './run.js';
 
@@ -25,7 +26,6 @@ export function addSync(program: Command): void {
   withRunOptions(command).action(async (path: string, given: Options) => {
     const { preview, readSubjects, sync } = await import('../sync/sync.js');
     const { clearReports } = await import('../client/write-reports.js');
-    const { choosingToRun } = await import('../client/password-choice.js');
     const withChoice = choosingToRun(command.optsWithGlobals());
     const options = { ...given, withChoice, settings: suiteSettingsFrom(given), filter: tagFilterFrom(given) };
     if (given.watch) {

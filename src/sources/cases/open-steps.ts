@@ -1,7 +1,7 @@
 import type { CaseStep } from '../../domain/cases/test-case.js';
 import type { Part } from './expectations.js';
 import { isBlank, isBlankResult } from './names.js';
-import { gherkinOf, readingAfterThen } from './wording.js';
+import { gherkinOf, isScenario, readingAfterThen } from './wording.js';
 
 /** `isLiteral`: its action is a code block, whose first word is no keyword. */
 export type OpenStep = Record<Part, string[]> & { place: string; number?: number; isLiteral?: boolean };
@@ -17,10 +17,10 @@ export interface Scenario {
 }
 
 export function scenarioOf(open: OpenStep[]): Scenario {
-  const words = open.map(({ action }) => gherkinOf(action[0] ?? '').word);
-  const isWhole = words.includes('given') && words.includes('then');
-  const awaitsThen = /^given /i.test(open[0]?.action[0] ?? '') && !words.includes('then');
-  return { awaitsThen, isWhole, isPure: isWhole && !words.includes('') };
+  const actions = open.map(({ action }) => action[0] ?? '');
+  const isWhole = isScenario(actions);
+  const awaitsThen = /^given /i.test(actions[0] ?? '') && !actions.some((text) => gherkinOf(text).word === 'then');
+  return { awaitsThen, isWhole, isPure: isWhole && actions.every((text) => gherkinOf(text).word) };
 }
 
 export function finished(open: OpenStep[]): CaseStep[] {

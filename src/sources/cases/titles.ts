@@ -8,6 +8,7 @@ import {
   actsOnScreen,
   gherkinOf,
   holdsStep,
+  isScenario,
   looksLikeAction,
   looksLikeCheck,
   looksLikeStep,
@@ -25,8 +26,8 @@ const FIRST_PARTS = new Set<Field | undefined>(['steps', 'preconditions', 'descr
 const mayBeTitle = (label: Label | undefined): boolean =>
   !label || (label.value !== '' && label.field !== 'description');
 
-const isScenario = (lines: Line[]): boolean =>
-  gherkinOf(lines[0]?.text ?? '').word === 'given' && lines.some(({ text }) => gherkinOf(text).word === 'then');
+const beginsScenario = (lines: Line[]): boolean =>
+  gherkinOf(lines[0]?.text ?? '').word === 'given' && isScenario(lines.map(({ text }) => text));
 
 /** The lines do several things, and then check. */
 function isWholeTest(lines: Line[]): boolean {
@@ -44,7 +45,7 @@ export function holdsCase({ draft, section, titleItem }: Position, line: Line, n
   const introducesDetails = line.text.endsWith(':') && !(line.bold && line.marker === 'bullet');
   if (section || draft.steps.head?.marker || introducesDetails) return false;
   if (beginsCase || opened === 'steps') return true;
-  if (!next.marker) return isScenario(line.nested ?? []);
+  if (!next.marker) return beginsScenario(line.nested ?? []);
   if (namesCase(line.text) && !opened) return true;
   const hasOwnList = !opened && next.marker === 'number' && line.nested?.[1]?.marker === 'number';
   if (hasOwnList && NAMES_CASES.test(draft.heading) && !line.text.endsWith('.')) return true;

@@ -148,6 +148,10 @@ export function gherkinOf(text: string): { word: 'given' | 'then' | 'and' | ''; 
   return { word: given ? 'given' : then ? 'then' : rest ? 'and' : '', rest };
 }
 
+/** Among the texts are a `Given` or a `When`, and a `Then`. */
+export const isScenario = (texts: readonly string[]): boolean =>
+  ['given', 'then'].every((word) => texts.some((text) => gherkinOf(text).word === word));
+
 const THEN_STATEMENT =
   / (?:is|are|was|were|has|have|should|must|does|fails?|succeeds?|works?|appears?|shows|contains?)\b/;
 const BY_HAND =

@@ -3,7 +3,7 @@ import type { Emit } from '../cases/block.js';
 import { readLine } from '../cases/lines.js';
 import { labelOf } from '../cases/names.js';
 import { tooManyCases } from '../cases/refusals.js';
-import { gherkinOf, looksLikeAction } from '../cases/wording.js';
+import { isScenario, looksLikeAction } from '../cases/wording.js';
 import { isObject } from '../tables/data-steps.js';
 
 type Emitted = Parameters<Emit>[0];
@@ -17,8 +17,8 @@ function holdsTest(key: string, text: string): boolean {
   const lines = text.split('\n', 500).map((raw) => readLine(raw.replace(/^#+ |\*\*|__/g, ''), '', 'break'));
   const labels = lines.map((line) => labelOf(line.text)?.field);
   const hasList = lines.filter((line) => line.marker === 'number' && looksLikeAction(line.text)).length > 1;
-  const isScenario = ['given', 'then'].every((word) => lines.some((line) => gherkinOf(line.text).word === word));
-  return isScenario || labels.includes('steps') || (hasList && (key === 'body' || labels.includes('expected')));
+  if (isScenario(lines.map((line) => line.text))) return true;
+  return labels.includes('steps') || (hasList && (key === 'body' || labels.includes('expected')));
 }
 
 export async function bodiesIn(

@@ -3,7 +3,7 @@ import type { Emit } from '../cases/block.js';
 import { readLine } from '../cases/lines.js';
 import { labelOf } from '../cases/names.js';
 import { withoutColours } from '../cases/typed-text.js';
-import { gherkinOf } from '../cases/wording.js';
+import { isScenario } from '../cases/wording.js';
 import { markdown, plainText } from './markdown-inline.js';
 import { LineReader } from './markdown-lines.js';
 import { type Reader, textOf } from './source.js';
@@ -104,10 +104,9 @@ function holdsTest(language: string, content: string, opening: string): boolean 
   if (!PLAIN.test(language.trim()) || !/^[`~]/.test(opening)) return false;
   const lines = content.split('\n').map((line) => line.trim().replace(/^#+ /, ''));
   const labels = lines.map((line) => labelOf(line.replaceAll('**', '')));
-  const words = lines.map((line) => gherkinOf(line).word);
   return (
     (labels.some((label) => label?.field === 'steps') && labels.some((label) => label?.field === 'expected')) ||
-    (words.includes('given') && words.includes('then'))
+    isScenario(lines)
   );
 }
 

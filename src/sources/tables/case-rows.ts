@@ -4,7 +4,7 @@ import { looksLikeCheck, looksLikeStep } from '../cases/wording.js';
 import { azureSteps, holdsAzureSteps } from './azure-steps.js';
 import { emitQuotedSteps, emitStep, emitSteps, type StepCells } from './cell-steps.js';
 import { withListBroken } from './cell-lists.js';
-import type { Columns } from './columns.js';
+import { type Columns, ITEM_TYPE } from './columns.js';
 import { readSteps, stepsInJson } from './data-steps.js';
 import { DataValues } from './data-values.js';
 import { fragmentText, unescaped } from './rich-text.js';
@@ -62,7 +62,7 @@ export class CaseRows {
     readonly columns: Columns,
     private readonly emit: Emit,
   ) {
-    this.typeColumn = columns.named(/^(issue|workitem)type$/);
+    this.typeColumn = columns.named(ITEM_TYPE);
     this.numbersSteps = columns.numbersSteps;
     this.series = columns.series;
     if (columns.named(/^testscript./) >= 0) this.decode = fragmentText;

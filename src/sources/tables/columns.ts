@@ -11,6 +11,8 @@ const BEST: Partial<Record<Field, RegExp[]>> = {
 };
 const OF_A_STEP = /^(steps?|testscript)./;
 const SEVERAL_STEPS = /steps(?:to\w+)?$|procedure$|schritte|^etapes|^pass?os|stappen$|^kroki|^шаги|^кроки|步骤$|手順$/;
+/** The column in which a tracker says what each row is. */
+export const ITEM_TYPE = /^(?:issue|workitem)type$/;
 /** Such as `TC-06`, which says nothing of what to do. */
 export const isCode = (text: string): boolean => /^[A-Z][A-Z\d_-]*\d$/.test(text);
 const numberIn = (name: string): string | undefined => /\d+/.exec(name)?.[0];
@@ -40,7 +42,7 @@ function fieldsOf(names: string[], keys: string[]): (Field | undefined)[] {
     (field, at) =>
       /^(title|description|preconditions)$/.test(field ?? '') ||
       SEVERAL_STEPS.test(keys[at]!) ||
-      /^(?:issue|workitem)type$/.test(keys[at]!),
+      ITEM_TYPE.test(keys[at]!),
   );
   return fields.map((field, at) => {
     const key = keys[at] ?? '';
